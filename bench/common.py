@@ -23,11 +23,15 @@ def fastest(run: Callable[[], object], repeats: int = 5) -> float:
     return min(times)
 
 
-def write_table(path: Path, rows: int, inputs: int, digits: str = "%.6g") -> Path:
-    """A noisy sine of the inputs' sum."""
+def made_up_rows(rows: int, inputs: int) -> tuple[np.ndarray, np.ndarray]:
+    """Inputs, and a noisy sine of their sum."""
     random = np.random.default_rng(0)
     x = random.uniform(-1, 1, (rows, inputs))
-    y = np.sin(2 * x.sum(1) / inputs**0.5) + 0.03 * random.normal(size=rows)
+    return x, np.sin(2 * x.sum(1) / inputs**0.5) + 0.03 * random.normal(size=rows)
+
+
+def write_table(path: Path, rows: int, inputs: int, digits: str = "%.6g") -> Path:
+    x, y = made_up_rows(rows, inputs)
     header = ",".join([*(f"x{i}" for i in range(inputs)), "y"])
     np.savetxt(path, np.column_stack([x, y]), digits, ",", header=header, comments="")
     return path

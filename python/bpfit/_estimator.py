@@ -12,7 +12,7 @@ from sklearn.utils import check_consistent_length, column_or_1d
 from . import _native
 from ._columns import Column, as_labels, as_rows, column, columns_of, names_of, table_of, unused_name
 from ._fitted import Fitted
-from ._parameters import Request, python_words
+from ._parameters import Request, flags_of, python_words
 
 E = TypeVar("E", bound="Estimator")
 
@@ -65,11 +65,10 @@ class Estimator(Fitted):
 
         `methods` adds any of garson, olden and miv. `report` names an HTML page to write as well.
         """
-        table, methods = self._known_rows(X, y), [methods] if isinstance(methods, str) else methods
-        asked: dict[str, Any] = {"methods": methods, "repeats": repeats, "rows": rows, "report": report}
-        asked |= {"seed": self._seed(), "threads": self._threads()}
+        table = self._known_rows(X, y)
+        flags = flags_of(method=methods or None, repeats=repeats, rows=rows, seed=self._seed(), threads=self._threads())
         with python_words():
-            explanation: dict[str, Any] = json.loads(_native.explain(self._model, table, asked))
+            explanation: dict[str, Any] = json.loads(_native.explain(self._model, table, flags, report))
         return explanation
 
     def report(self, path: str | PathLike[str], X: Any, y: Any) -> None:

@@ -10,7 +10,7 @@ from . import _native
 from ._columns import library_of
 from ._finding import Finding, Path
 from ._load import load
-from ._parameters import _flags, python_words
+from ._parameters import flags_of, python_words
 
 
 class Forecast(Finding):
@@ -51,11 +51,10 @@ def forecast(
     """
     # A list of one lag must not read as a count.
     listed = lags if lags is None or np.ndim(lags) == 0 else [f"{lag}-{lag}" for lag in np.ravel(lags)]
-    stated = dict(parameters, target=target, time=time, inputs=inputs, lags=listed, season=season, trend=trend)
-    flags = [flag for name, value in stated.items() for flag in _flags(name, value)]
+    flags = flags_of(target=target, time=time, inputs=inputs, lags=listed, season=season, trend=trend, **parameters)
     if model is not None and flags:
         raise ValueError("with a model nothing is trained, so only horizon, interval and future can be given")
-    flags += _flags("horizon", horizon) + _flags("interval", interval)
+    flags += flags_of(horizon=horizon, interval=interval)
     saved = None if model is None else (model if isinstance(model, Forecast) else load(model))._model
     series, ahead = _source("data", data), None if future is None else _source("future", future)
     with python_words():

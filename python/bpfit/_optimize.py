@@ -8,7 +8,7 @@ from ._columns import label_text
 from ._finding import Finding, Path
 from ._fitted import Fitted
 from ._load import load
-from ._parameters import _flags, python_words
+from ._parameters import flags_of, python_words
 
 Ends = tuple[Any, Any]
 
@@ -40,9 +40,8 @@ def optimize(
     flags = [f"--{flag}={label_text(name)}" for flag, name in goals.items() if name is not None]
     for flag, pairs in {"hit": hit, "range": bounds, "fix": fix, "limit": limit}.items():
         flags += [f"--{flag}={label_text(name)}={_text(value)}" for name, value in (pairs or {}).items()]
-    others = dict(integer=integer or None, extrapolate=extrapolate, count=count, interval=interval, starts=starts)
-    for name, value in (others | {"seed": random_state, "threads": threads}).items():
-        flags += _flags(name, value)
+    flags += flags_of(integer=integer or None, extrapolate=extrapolate, count=count, interval=interval)
+    flags += flags_of(starts=starts, seed=random_state, threads=threads)
     native = (model if isinstance(model, Fitted) else load(model))._fitted_model()
     with python_words():
         found = _native.optimize(native, flags)

@@ -115,8 +115,12 @@ class Parameters:
             given["validation_fraction"] = 0
         elif given["early_stopping"] and given["validation_fraction"] is None:
             given["validation_fraction"] = _SKLEARN_VALIDATION_FRACTION
-        flags = [flag for name, value in given.items() if name not in _NOT_FLAGS for flag in _flags(name, value)]
+        flags = flags_of(**{name: value for name, value in given.items() if name not in _NOT_FLAGS})
         return Request(flags, self.progress, decay_is_total=given["alpha"] is not None)
+
+
+def flags_of(**parameters: Any) -> list[str]:
+    return [flag for name, value in parameters.items() for flag in _flags(name, value)]
 
 
 def _flags(name: str, value: Any) -> list[str]:

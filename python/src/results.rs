@@ -1,6 +1,5 @@
 //! What is made from a fitted model: explanations, reports and exports.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bpfit::explain::ExplainOptions;
@@ -17,11 +16,14 @@ use crate::table::Table;
 
 /// Returns what the command prints with `--json`.
 #[pyfunction]
-pub(crate) fn explain(py: Python, model: &Model, table: &Table, asked: Asked) -> PyResult<String> {
-    let Asked { methods, repeats, rows, seed, threads, report } = asked;
-    let method =
-        methods.iter().map(|name| name.parse()).collect::<Result<_, String>>().map_err(PyValueError::new_err)?;
-    let options = ExplainOptions { method, repeats, rows, seed, threads };
+pub(crate) fn explain(
+    py: Python,
+    model: &Model,
+    table: &Table,
+    flags: Vec<String>,
+    report: Option<PathBuf>,
+) -> PyResult<String> {
+    let options = ExplainOptions::parse(&flags).map_err(exception)?;
     let explanation = job::run(py, None, |watch, _| {
         report.as_deref().map(AtomicFile::create).transpose()?;
         let explanation = bpfit::explain::explain(&model.inner, &table.0, &options, watch)?;
@@ -29,17 +31,6 @@ pub(crate) fn explain(py: Python, model: &Model, table: &Table, asked: Asked) ->
         Ok(explanation)
     })?;
     to_json(&explanation)
-}
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub(crate) struct Asked {
-    methods: Vec<String>,
-    repeats: Option<usize>,
-    rows: Option<usize>,
-    seed: Option<u64>,
-    threads: Option<usize>,
-    report: Option<PathBuf>,
 }
 
 /// Writes the page of `bpfit evaluate --report`.
@@ -72,11 +63,7 @@ pub(crate) fn export_model(
     };
     py.detach(|| {
         let bytes = export::export(&model.inner, format, &settings).map_err(exception)?;
-        if let Some(path) = &path {
-            let mut file = AtomicFile::create(path).map_err(exception)?;
-            file.write_all(&bytes)?;
-            file.commit().map_err(exception)?;
-        }
+        path.map(|path| AtomicFile::write_whole(&path, &bytes)).transpose().map_err(exception)?;
         Ok((bytes, format.is_text(), export::notes(&model.inner, &settings).map_err(exception)?))
     })
 }

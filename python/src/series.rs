@@ -52,10 +52,7 @@ impl Finding {
     fn columns(&self) -> Vec<(&str, Cells)> {
         let cells = |column: &Column| match column.numbers() {
             Ok(numbers) => Cells::Numbers(numbers.to_vec()),
-            Err(_) => {
-                let labels = column.labels();
-                Cells::Labels(labels.codes.iter().map(|&code| labels.levels.get(code as usize).cloned()).collect())
-            }
+            Err(_) => Cells::Labels(column.labels().iter().map(|label| label.map(String::from)).collect()),
         };
         self.columns.iter().map(|column| (column.name(), cells(column))).collect()
     }

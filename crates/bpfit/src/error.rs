@@ -49,15 +49,14 @@ macro_rules! refuse {
         return Err($crate::Error::$kind(format!($($message)+)))
     };
 }
-pub(crate) use refuse;
+pub(crate) use {bpfit_table::listed, refuse};
 
-/// A few names for a message, such as `'a', 'b' and 7 more`.
-pub(crate) fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    const SHOWN: usize = 8;
-    let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(SHOWN).map(|name| format!("'{}'", name.as_ref())).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+/// Refuses the first flag whose value is not from its least to its most.
+pub(crate) fn check_counts(flags: &[(&str, Option<usize>, usize, usize)]) -> Result<()> {
+    for &(flag, value, least, most) in flags {
+        if let Some(value) = value.filter(|value| !(least..=most).contains(value)) {
+            refuse!(Usage, "--{flag} must be from {least} to {most}, not {value}");
+        }
     }
+    Ok(())
 }

@@ -16,6 +16,7 @@
 
 mod apply;
 mod approx;
+mod clauses;
 mod compare;
 mod data;
 mod error;

@@ -8,7 +8,9 @@ use bpfit_engine::{Control, Progress, Record, Stop};
 use rayon::prelude::*;
 
 use crate::TrainingOptions;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_counts};
+
+pub(crate) const MOST_THREADS: usize = 1024;
 
 /// Where a job has got to.
 #[derive(Clone, Copy, Debug)]
@@ -50,12 +52,22 @@ pub(crate) struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Each job has a pool of its own, which a process that forks later does not miss.
-    pub fn start<A: Send>(
+    /// With the options' threads and time limit.
+    pub fn training<A: Send>(
         options: &TrainingOptions,
         watch: Watch,
         job: impl FnOnce(Runner) -> Result<A> + Send,
     ) -> Result<A> {
+        Self::start(options.threads, watch, |runner| job(runner.limited_to(options.time_limit)))
+    }
+
+    /// Each job has a pool of its own, which a process that forks later does not miss.
+    pub fn start<A: Send>(
+        threads: Option<usize>,
+        watch: Watch,
+        job: impl FnOnce(Runner) -> Result<A> + Send,
+    ) -> Result<A> {
+        check_counts(&[("threads", threads, 1, MOST_THREADS)])?;
         let tracker = Tracker::default();
         let tick = |Progress { record, .. }: Progress| {
             let done = tracker.done.fetch_add(usize::from(record.epoch > 0), Ordering::Relaxed) + 1;
@@ -63,9 +75,8 @@ impl Runner<'_> {
             watch.progress.inspect(|report| report(Status { stage, done: done.min(total), total, record }));
         };
         let control = Control { cancel: watch.cancel, deadline: None, progress: watch.progress.and(Some(&tick)) };
-        let threads = options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let runner = Runner { control, threads, time_limit: None, restart_work: None, tracker: Some(&tracker) }
-            .limited_to(options.time_limit);
+        let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let runner = Runner { control, threads, time_limit: None, restart_work: None, tracker: Some(&tracker) };
         if threads == 1 {
             return job(runner);
         }

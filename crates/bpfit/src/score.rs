@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::Model;
 use crate::data::Dataset;
-use crate::statistics::{deviation, largest_at, mean, root_mean_square};
+use crate::statistics::{deviation, largest_at, mean, root_mean_square, strided};
 
 /// Keeps one confident mistake from making the log loss infinite.
 const LEAST_PROBABILITY: f64 = 1e-15;
@@ -118,6 +118,12 @@ impl Outcomes {
         Errors { rows: self.rows.len(), residuals: self.predicted.len(), total_loss: squared / 2.0, squared, largest }
     }
 
+    /// The same for one of several numeric targets, by its place among them.
+    pub fn of_target(&self, at: usize) -> Self {
+        let [actual, predicted] = [&self.actual, &self.predicted].map(|all| strided(all, at, self.targets.len()));
+        Self { targets: vec![self.targets[at].clone()], labels: None, rows: self.rows.clone(), actual, predicted }
+    }
+
     /// Sums the outcomes up.
     pub fn scores(&self) -> Scores {
         if let Some(labels) = &self.labels {
@@ -126,10 +132,9 @@ impl Outcomes {
         let count = self.targets.len();
         let mut pooled = value_scores(&self.actual, &self.predicted);
         if count > 1 {
-            let column =
-                |all: &[f64], target: usize| all.iter().skip(target).step_by(count).copied().collect::<Vec<_>>();
             let own = |(name, at): (&String, usize)| {
-                (name.clone(), value_scores(&column(&self.actual, at), &column(&self.predicted, at)))
+                let own = self.of_target(at);
+                (name.clone(), value_scores(&own.actual, &own.predicted))
             };
             let targets: BTreeMap<_, _> = self.targets.iter().zip(0..).map(own).collect();
             let average = |score: fn(&ValueScores) -> Option<f64>| {

@@ -1,4 +1,7 @@
-//! Summaries of a list of numbers.
+//! Arithmetic on lists of numbers.
+
+use faer::Mat;
+use faer::linalg::solvers::SolveLstsq;
 
 /// Sums differences from the first value, so that a large offset costs no digits and a constant comes back exactly.
 pub(crate) fn mean(values: &[f64]) -> f64 {
@@ -41,4 +44,28 @@ pub(crate) fn softmax(scores: &mut [f64]) {
     scores.iter_mut().for_each(|score| *score = (*score - peak).exp());
     let total: f64 = scores.iter().sum();
     scores.iter_mut().for_each(|score| *score /= total);
+}
+
+/// One column of row-major values.
+pub(crate) fn strided(values: &[f64], column: usize, width: usize) -> Vec<f64> {
+    values.iter().skip(column).step_by(width).copied().collect()
+}
+
+/// The constant and the factors of `columns` inputs that best give `wanted`, and the sum of squared errors. Each
+/// row's error counts beside that of `ridge` times each factor. QR keeps the digits that the normal equations lose.
+pub(crate) fn least_squares(
+    columns: usize,
+    input: impl Fn(usize, usize) -> f64,
+    wanted: &[f64],
+    ridge: f64,
+) -> (Vec<f64>, f64) {
+    let rows = wanted.len();
+    let design = Mat::from_fn(rows + columns + 1, columns + 1, |row, column| match column {
+        _ if row >= rows => f64::from(row - rows == column) * ridge * (rows as f64).sqrt(),
+        0 => 1.0,
+        _ => input(row, column - 1),
+    });
+    let wanted = Mat::from_fn(design.nrows(), 1, |row, _| wanted.get(row).copied().unwrap_or(0.0));
+    let solution = design.qr().solve_lstsq(&wanted);
+    (solution.col(0).iter().copied().collect(), (design * &solution - wanted).squared_norm_l2())
 }

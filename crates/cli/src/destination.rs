@@ -11,10 +11,7 @@ pub(crate) fn check<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a Path>) 
     if out.exists() && !out.is_file() && !out.is_dir() {
         return Ok(());
     }
-    let real = |path: &Path| (if path == Path::new("-") { Path::new("/dev/stdin") } else { path }).canonicalize().ok();
-    if let Some(target) = out.canonicalize().ok()
-        && inputs.into_iter().any(|input| real(input).as_ref() == Some(&target))
-    {
+    if out.exists() && inputs.into_iter().any(|input| resolved(input) == resolved(out)) {
         bail!("{} is one of this command's inputs, and would be overwritten; give another --out", out.display());
     }
     AtomicFile::create(out)?;
@@ -51,4 +48,19 @@ impl ModelPath {
             |count: u32| if count == 1 { format!("{name}.{why}.json") } else { format!("{name}.{count}.{why}.json") };
         (1..).map(|count| self.path.with_file_name(numbered(count))).find(|path| !path.exists()).unwrap_or_default()
     }
+}
+
+/// Follows links, even on the way to a file that does not exist yet.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+    let in_folder = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
+}
+
+/// What the files that are made from this one are named after.
+pub(crate) fn stem(data: &Path) -> String {
+    data.file_stem().filter(|stem| *stem != "-").map_or("stdin".into(), |stem| stem.to_string_lossy().into())
 }

@@ -8,7 +8,7 @@ use bpfit_report::Report;
 use clap::Args;
 
 use crate::console::Console;
-use crate::destination;
+use crate::destination::{self, resolved};
 
 #[derive(Args)]
 pub(crate) struct Reporting {
@@ -101,14 +101,4 @@ impl Planned<'_> {
         }
         Ok(())
     }
-}
-
-/// Follows links, even on the way to a file that does not exist yet.
-fn resolved(path: &Path) -> PathBuf {
-    let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
-    let in_folder = || {
-        let path = std::path::absolute(path).ok()?;
-        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-    };
-    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
 }

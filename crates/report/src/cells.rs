@@ -14,8 +14,7 @@ pub(crate) fn cells(column: &Column, exact: bool) -> Vec<String> {
     if let Ok(numbers) = column.numbers() {
         cells.extend(numbers.iter().map(spell));
     } else {
-        let labels = column.labels();
-        cells.extend(labels.codes.iter().map(|&code| labels.levels.get(code as usize).cloned().unwrap_or_default()));
+        cells.extend(column.labels().iter().map(|label| label.unwrap_or_default().into()));
     }
     cells
 }

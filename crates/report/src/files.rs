@@ -1,7 +1,6 @@
 //! Saves a report as a page, or its figures as SVG, PNG and CSV files.
 
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bpfit::{AtomicFile, Error, TableError, Writer};
@@ -15,7 +14,7 @@ const LONGEST_NAME: usize = 56;
 impl Report {
     /// Writes the page.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
-        write(path, self.html().as_bytes())
+        Ok(AtomicFile::write_whole(path, self.html().as_bytes())?)
     }
 
     /// The SVG, PNG and CSV file that [`Report::save_plots`] writes for each figure.
@@ -40,18 +39,12 @@ impl Report {
         let mut painter = Painter::new();
         for (figure, [svg, png, csv]) in self.figures().zip(self.plot_files(folder)) {
             let drawing = figure.svg();
-            write(&svg, drawing.as_bytes())?;
-            write(&png, &painter.paint(&drawing).map_err(failure(&png))?)?;
+            AtomicFile::write_whole(&svg, drawing.as_bytes())?;
+            AtomicFile::write_whole(&png, &painter.paint(&drawing).map_err(failure(&png))?)?;
             Writer::write_columns(Some(&csv), &figure.chart.columns())?;
         }
         Ok(painter.note().into_iter().collect())
     }
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(bytes).map_err(failure(path))?;
-    Ok(file.commit()?)
 }
 
 fn failure(path: &Path) -> impl Fn(std::io::Error) -> TableError {

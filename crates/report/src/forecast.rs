@@ -1,9 +1,10 @@
 //! The report on a forecast, and its tables.
 
-use bpfit::forecast::{Backtest, Forecast, Future, Score};
+use bpfit::Trained;
+use bpfit::forecast::{Backtest, Fitting, Forecast, Future, Score};
 
 use crate::cells::{cells, coverage};
-use crate::text::number;
+use crate::text::{layers, names, number};
 use crate::{Axis, Color, Figure, Grid, Plot, Report, Scale, Series, Size, row};
 
 const MOST_LINES: usize = 60;
@@ -39,7 +40,32 @@ fn verdict(forecast: &Forecast) -> String {
 
 /// What was stated or chosen for a series.
 pub fn forecast_facts(forecast: &Forecast) -> Grid {
-    Grid::facts(forecast.facts().into_iter().map(|(label, fact)| row![label, fact]).collect())
+    let Forecast { target, time, step, inputs, input_lags, trend, .. } = forecast;
+    let run = |run: &[usize]| match run {
+        [first, _, .., last] => format!("{first}-{last}"),
+        _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(","),
+    };
+    let lags: Vec<String> = forecast.lags.chunk_by(|a, b| a + 1 == *b).map(run).collect();
+    let mut facts = vec![row!["Target", target]];
+    facts.extend(time.iter().zip(step).map(|(time, step)| row!["Time", format!("{time}, in steps of {step}")]));
+    facts.extend([row!["Lags", lags.join(",")], row!["Trend", trend]]);
+    if !inputs.is_empty() {
+        facts.push(row!["Inputs", format!("{}, at lags 0 to {input_lags}", names(inputs))]);
+    }
+    if let Some(Fitting { season, network_share, networks, refitted, .. }) = &forecast.fitting {
+        let corrected = |own: &Trained| {
+            let count = if own.members == 1 { "a network".into() } else { format!("{} networks", own.members) };
+            let (shape, share) = (layers(&own.layers), 100.0 * network_share);
+            format!("linear, corrected by {count} ({shape}, {}) at {share:.0}% strength", own.method)
+        };
+        let model = networks.as_ref().map_or("linear; the training rows show no gain from networks".into(), corrected);
+        facts.extend([
+            row!["Season", season.map_or("none".into(), |steps| format!("{steps} steps"))],
+            row!["Model", model],
+        ]);
+        facts.extend(refitted.then(|| row!["Refitted", "on all rows, after the backtest"]));
+    }
+    Grid::facts(facts)
 }
 
 /// Each method's error, one step ahead and over all steps.

@@ -23,9 +23,7 @@ pub(crate) struct Pairs<'a> {
 
 impl<'a> Pairs<'a> {
     pub fn of(name: &'a str, outcomes: &Outcomes, target: usize, color: Color) -> Self {
-        let own = |all: &[f64]| all.iter().skip(target).step_by(outcomes.targets.len()).copied().collect();
-        let (actual, predicted) = (own(&outcomes.actual), own(&outcomes.predicted));
-        let alone = Outcomes { actual, predicted, ..Outcomes::default() };
+        let alone = outcomes.of_target(target);
         let r2 = if let Scores::Values(scores) = alone.scores() { scores.r2 } else { None };
         Self { name, color, actual: alone.actual, predicted: alone.predicted, r2 }
     }

@@ -44,6 +44,11 @@ impl Labels {
         Self { levels: levels.into_iter().collect(), codes }
     }
 
+    /// Each row's label, or `None` for a gap.
+    pub fn iter(&self) -> impl Iterator<Item = Option<&str>> {
+        (0..self.codes.len()).map(|row| self.get(row))
+    }
+
     pub(crate) fn get(&self, row: usize) -> Option<&str> {
         self.levels.get(*self.codes.get(row)? as usize).map(String::as_str)
     }

@@ -23,7 +23,7 @@ pub enum Error {
     #[error("{file} has no rows of data")]
     NoRows { file: String },
     /// Columns are matched by name, so names must differ.
-    #[error("{file} has more than one column named {}; rename them so that they differ", quote_all(.names))]
+    #[error("{file} has more than one column named {}; rename them so that they differ", listed(.names))]
     DuplicateNames { file: String, names: Vec<String> },
     /// A row does not fit the table.
     #[error("{file}, row {row}: {reason}")]
@@ -71,12 +71,16 @@ impl Error {
 pub(crate) fn quote(text: &str) -> String {
     const LONGEST: usize = 60;
     let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
-    format!("\"{shown}{}\"", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+    format!("'{shown}{}'", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }
 
-/// The first few of a list, quoted.
-pub(crate) fn quote_all(texts: &[impl AsRef<str>]) -> String {
-    const MOST: usize = 12;
-    let shown = texts.iter().take(MOST).map(|text| quote(text.as_ref())).collect::<Vec<_>>().join(", ");
-    if texts.len() > MOST { format!("{shown} and {} more", texts.len() - MOST) } else { shown }
+/// The first few of a list, quoted, such as `'a', 'b' and 7 more`.
+pub fn listed<S: AsRef<str>>(texts: impl IntoIterator<Item = S>) -> String {
+    const SHOWN: usize = 12;
+    let mut texts = texts.into_iter();
+    let shown: Vec<String> = texts.by_ref().take(SHOWN).map(|text| quote(text.as_ref())).collect();
+    match texts.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
 }

@@ -12,6 +12,7 @@
 //! # Ok::<(), bpfit_table::Error>(())
 //! ```
 
+pub mod calendar;
 mod cell;
 mod column;
 mod error;
@@ -22,10 +23,11 @@ mod source;
 mod table;
 mod write;
 
-pub use cell::{format_date, parse_cell};
+pub use calendar::format_date;
+pub use cell::parse_cell;
 pub use column::{Column, GAP, Kind, Labels};
-pub use error::{BadCell, Error};
+pub use error::{BadCell, Error, listed};
 pub use options::{Conventions, DateOrder, Decimal, Expected, ReadOptions};
 pub use read::{Batch, Batches};
-pub use table::Table;
+pub use table::{Table, find_name};
 pub use write::{AtomicFile, Writer};

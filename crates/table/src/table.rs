@@ -92,7 +92,7 @@ impl Table {
         self.has_header
     }
 
-    /// The column of exactly this name, or else the only one that differs in letter case or stray spaces.
+    /// The place of a column, by the rule of [`find_name`].
     pub fn find(&self, name: &str) -> Option<usize> {
         find_name(self.columns.iter().map(Column::name), name)
     }
@@ -124,7 +124,8 @@ pub(crate) fn positional_name(index: usize) -> String {
     format!("column{}", index + 1)
 }
 
-pub(crate) fn find_name<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str) -> Option<usize> {
+/// The place of exactly this name, or else of the only one that differs in letter case or stray spaces.
+pub fn find_name<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str) -> Option<usize> {
     names.clone().position(|candidate| candidate == name).or_else(|| {
         let wanted = fold(name);
         let mut matches = names.enumerate().filter(|(_, candidate)| fold(candidate) == wanted);

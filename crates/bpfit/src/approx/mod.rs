@@ -2,7 +2,7 @@
 
 mod domain;
 mod refine;
-mod spread;
+mod starts;
 
 use std::time::Instant;
 
@@ -13,6 +13,7 @@ use crate::error::{Result, listed, refuse};
 use crate::learn::{self, Lesson, Plan};
 use crate::options::Job;
 use crate::runner::Runner;
+use crate::statistics::strided;
 use crate::{Fit, Formula, Hidden, Model, Options, Outcomes, Scale, Watch};
 pub use domain::{Sampling, VariableRange};
 
@@ -53,7 +54,7 @@ impl Sampling {
 /// Trains a network on a function. The error is checked on dense points, which is evidence and not proof.
 pub fn approx(function: &dyn Function, sampling: &Sampling, options: &Options, watch: Watch) -> Result<Fit> {
     options.check(Job::Formula)?;
-    Runner::start(&options.training, watch, |runner| approx_with(function, sampling, options, runner))
+    Runner::training(&options.training, watch, |runner| approx_with(function, sampling, options, runner))
 }
 
 pub(crate) fn approx_with(
@@ -85,8 +86,7 @@ pub(crate) fn approx_with(
     let checked = Outcomes::of(&learned.model, &check, &check.rows);
     let mut fit = Fit::new(learned, &options, train, began);
     if sampling.samples.is_none() {
-        let holds = crate::fit::goal(&options)
-            .map(|goal| refine::measure(goal.metric, &checked, points.rows.len()) <= goal.value);
+        let holds = options.goal().map(|goal| refine::measure(goal.metric, &checked, points.rows.len()) <= goal.value);
         fit.summary.goal_met = fit.summary.goal_met.zip(holds).map(|(trained, fresh)| trained && fresh);
     }
     (fit.summary.check, fit.test) = (Some(checked.scores()), Some(checked));
@@ -156,9 +156,7 @@ impl<'a> Approximation<'a> {
         {
             refuse!(Data, "--from: the model is not one function of {}, in that order", listed(names()));
         }
-        let column = |(at, name): (usize, &String)| {
-            Variable::numbers(name, at, points.iter().skip(at).step_by(count).copied().collect::<Vec<_>>())
-        };
+        let column = |(at, name): (usize, &String)| Variable::numbers(name, at, strided(points, at, count));
         let mut target = if names().any(|name| name == "y") { "f" } else { "y" }.to_owned();
         while names().any(|name| *name == target) {
             target.push('_');

@@ -3,14 +3,14 @@
 use bpfit_engine::{Activation, Goal, Method, Metric, Random, Stop};
 
 use super::Approximation;
-use super::spread::{Placer, solve_output, units_of};
+use super::starts;
 use crate::data::Dataset;
 use crate::error::Result;
 use crate::learn::{self, Learned, Material, Plan};
 use crate::model::Coding;
 use crate::runner::Runner;
 use crate::statistics::{extremes, largest_at};
-use crate::{Effort, Model, Outcomes, Outputs, Scale, Tried};
+use crate::{Effort, Model, Outcomes, Scale, Tried};
 
 /// Points that are searched for the worst errors, for one variable and for several.
 const POOL_POINTS: (usize, usize) = (20_001, 60_000);
@@ -25,8 +25,6 @@ const MOST_ROUNDS: usize = 12;
 const MOST_UNITS: usize = 400;
 /// Multiply-adds after which the network stops growing: some seconds.
 const NORMAL_WORK: f64 = 2e11;
-const DESIGNED_STARTS: usize = 12;
-const TRAINED_STARTS: usize = 2;
 const EPOCHS_PER_START: usize = 300;
 
 /// A measure over many points. A sum is brought to the number of training points, which is what its goal refers to.
@@ -72,7 +70,7 @@ pub(super) fn learn(task: Approximation, mut random: Random, runner: Runner) -> 
     }
     let known = task.sample(&dense)?;
     let [low, high] = extremes(&known.targets[0].values);
-    let goal = crate::fit::goal(task.options).unwrap_or(Goal { metric: Metric::Max, value: USUAL_GOAL * (high - low) });
+    let goal = task.options.goal().unwrap_or(Goal { metric: Metric::Max, value: USUAL_GOAL * (high - low) });
     let coding = task.lesson(&known).coding(Some(Scale::MinMax))?;
     let pool = sampling.samples.is_none().then_some((dense, known));
     let mut refiner = Refiner { task, goal, coding, pool, points, random, work: 0.0, tried: vec![] };
@@ -172,6 +170,13 @@ impl Refiner<'_> {
         true
     }
 
+    /// Keeps output weights from growing huge for gains far below the goal.
+    fn ridge(&self) -> f64 {
+        let Goal { metric, value } = self.goal;
+        let tolerance = if let Metric::Max | Metric::Rmse = metric { value } else { value.sqrt() };
+        (1e-3 * tolerance * self.coding.outputs.first_scaling().factor()).clamp(1e-14, 1e-4)
+    }
+
     fn train(
         &mut self,
         material: &Material,
@@ -196,7 +201,10 @@ impl Refiner<'_> {
         let free = task.may_grow() && task.options.network.init.is_none() && plans.len() == 1;
         let plan = Plan { restarts: 1, ..plans.swap_remove(0).0 };
         if free && plan.training.method == Method::Lm && material.lesson.output_activation() == Activation::Linear {
-            let starts = self.designed_starts(material, &plan, earlier.or(neighbour), earlier.is_none())?;
+            let (known, ridge) = (earlier.or(neighbour), self.ridge());
+            let (starts, work) =
+                starts::designed(material, &plan.shape, known, earlier.is_none(), ridge, &mut self.random)?;
+            self.work += work;
             rivals.extend(starts.into_iter().map(|start| vec![(Plan { start: Some(start), ..plan.clone() }, 1.0)]));
         }
         runner.begin("growing", rivals.len() * plan.training.epochs);
@@ -208,62 +216,5 @@ impl Refiner<'_> {
             -measure(goal.metric, &Outcomes::of(&learned.model, dataset, &dataset.rows), material.len())
         };
         Ok(results.swap_remove(largest_at(&results.iter().map(closeness).collect::<Vec<_>>())))
-    }
-
-    /// The best of several even spreads of units, and of several ways of resizing a network that is known to be good.
-    fn designed_starts(
-        &mut self,
-        material: &Material,
-        plan: &Plan,
-        known: Option<&Model>,
-        anew: bool,
-    ) -> Result<Vec<Vec<f64>>> {
-        let (placer, count) = (Placer::new(material), plan.shape.sizes()[1]);
-        let Outputs::Values { targets } = &self.coding.outputs else { return Ok(vec![]) };
-        // Keeps output weights from growing huge for gains far below the goal.
-        let tolerance =
-            if let Metric::Max | Metric::Rmse = self.goal.metric { self.goal.value } else { self.goal.value.sqrt() };
-        let ridge = (1e-3 * tolerance * targets[0].scaling.factor()).clamp(1e-14, 1e-4);
-        let mut families = vec![];
-        if anew {
-            families.push((
-                (0..DESIGNED_STARTS).map(|_| placer.spread(count, &mut self.random)).collect::<Vec<_>>(),
-                TRAINED_STARTS,
-            ));
-        }
-        if let Some(network) = known.map(|model| &model.members[0].network) {
-            let outputs = material.outputs(network, &material.all());
-            let misses: Vec<f64> =
-                (0..).zip(outputs).map(|(row, output)| (output - material.samples.target(row, 0)).abs()).collect();
-            let resized = |_| {
-                let mut units = units_of(network);
-                self.random.shuffle(&mut units);
-                units.truncate(count);
-                while units.len() < count {
-                    let row = (0..8)
-                        .map(|_| self.random.below(misses.len()))
-                        .max_by(|&a, &b| misses[a].total_cmp(&misses[b]));
-                    let steepness = placer.steepness(count, &mut self.random) * self.random.uniform(0.0, 1.5).exp();
-                    units.push(placer.unit(
-                        material.samples.inputs(row.unwrap_or(0) as u32),
-                        steepness,
-                        &mut self.random,
-                    ));
-                }
-                units
-            };
-            families.push(((0..if anew { DESIGNED_STARTS } else { 1 }).map(resized).collect(), 1));
-        }
-        let mut starts = Vec::new();
-        for (family, kept) in families {
-            self.work += (family.len() * material.len() * count * count) as f64;
-            let mut solved = family
-                .iter()
-                .map(|units| solve_output(material, &plan.shape, units, ridge))
-                .collect::<Result<Vec<_>>>()?;
-            solved.sort_by(|a, b| a.1.total_cmp(&b.1));
-            starts.extend(solved.into_iter().take(kept).map(|(weights, _)| weights));
-        }
-        Ok(starts)
     }
 }

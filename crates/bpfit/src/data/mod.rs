@@ -10,7 +10,7 @@ mod weights;
 
 use std::borrow::Cow;
 
-use bpfit_table::{Column, Conventions, GAP};
+use bpfit_table::{Column, Conventions, GAP, Table};
 
 use crate::error::Result;
 pub use describe::{ColumnSummary, TableSummary};
@@ -87,6 +87,12 @@ pub(crate) struct TableLayout {
     pub columns: usize,
     pub has_header: bool,
     pub conventions: Conventions,
+}
+
+impl TableLayout {
+    pub fn of(table: &Table) -> Self {
+        Self { columns: table.columns().len(), has_header: table.has_header(), conventions: table.conventions() }
+    }
 }
 
 impl Dataset<'_> {

@@ -21,8 +21,7 @@ impl<'a> Dataset<'a> {
         let (stated_inputs, ignored) =
             (select(table, "inputs", &given.inputs)?, select(table, "ignore", &given.ignore)?);
         let categorical = select(table, "categorical", &given.categorical)?;
-        let layout =
-            TableLayout { columns: columns.len(), has_header: table.has_header(), conventions: table.conventions() };
+        let layout = TableLayout::of(table);
         let mut dataset = Self { source: source.into(), layout, ..Self::default() };
         let mut taken = vec![false; columns.len()];
         dataset

@@ -13,7 +13,7 @@ use serde::Serialize;
 use crate::error::{Error, Result, refuse};
 use crate::runner::Runner;
 use crate::statistics::{deviation, mean};
-use crate::{Model, TrainingOptions, Watch};
+use crate::{Model, Watch};
 pub use classes::{ClassDetail, by_class};
 pub use options::{ExplainOptions, Measure};
 use probe::Probe;
@@ -110,7 +110,7 @@ pub fn explain(model: &Model, table: &Table, options: &ExplainOptions, watch: Wa
         notes.push(format!("used {rows} of the {all} rows, picked at random; --rows changes that"));
     }
     let probe = Probe::new(model, &dataset)?;
-    let names: Vec<String> = model.outputs().labels().map_or(probe.truth.targets.clone(), <[String]>::to_vec);
+    let names = model.outputs().meanings();
     let (slopes, repeats) = (probe.slopes(), options.shuffles());
 
     let effect = |(input, random): (usize, Random), runner: Runner| {
@@ -131,8 +131,8 @@ pub fn explain(model: &Model, table: &Table, options: &ExplainOptions, watch: Wa
         Ok::<_, Error>(InputEffect { name, importance: Importance::of(&rises[0]), at, outputs })
     };
     let jobs = (0..model.inputs().len()).map(|input| (input, random.fork())).collect();
-    let threads = TrainingOptions { threads: options.threads, ..TrainingOptions::default() };
-    let mut inputs = Runner::start(&threads, watch, |runner| runner.each(jobs, effect))?;
+
+    let mut inputs = Runner::start(options.threads, watch, |runner| runner.each(jobs, effect))?;
     inputs.sort_by(|a, b| b.importance.mean.total_cmp(&a.importance.mean));
     let (target, metric, error) = (probe.truth.targets.clone(), probe.metric(), probe.errors[0]);
     Ok(Explanation { target, metric, error, rows, repeats, inputs, notes })

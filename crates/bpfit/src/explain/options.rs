@@ -1,10 +1,13 @@
 //! What a user may state about an explanation.
 
+use std::ffi::OsString;
+
 use bpfit_engine::choices;
 use clap::Args;
 
 use crate::Model;
-use crate::error::{Result, refuse};
+use crate::error::{Result, check_counts};
+use crate::options::parse_flags;
 
 const USUAL_REPEATS: usize = 10;
 /// The multiply-adds that shuffling may take, unless the rows are stated.
@@ -44,18 +47,13 @@ pub struct ExplainOptions {
 }
 
 impl ExplainOptions {
+    /// Reads flags as the command does, such as `["--method", "garson"]`.
+    pub fn parse<S: Into<OsString> + Clone>(flags: impl IntoIterator<Item = S>) -> Result<Self> {
+        parse_flags(flags)
+    }
+
     pub(super) fn check(&self) -> Result<()> {
-        let limits = [
-            ("repeats", self.repeats, 2, 10_000),
-            ("rows", self.rows, 2, u32::MAX),
-            ("threads", self.threads, 1, 1024),
-        ];
-        for (flag, value, least, most) in limits {
-            if let Some(value) = value.filter(|value| !(least..=most as usize).contains(value)) {
-                refuse!(Usage, "--{flag} must be from {least} to {most}, not {value}");
-            }
-        }
-        Ok(())
+        check_counts(&[("repeats", self.repeats, 2, 10_000), ("rows", self.rows, 2, u32::MAX as usize)])
     }
 
     pub(super) fn asks_for(&self, measure: Measure) -> bool {

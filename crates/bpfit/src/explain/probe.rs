@@ -5,7 +5,7 @@ use bpfit_engine::{Precision, Random};
 use crate::data::Dataset;
 use crate::error::{Error, Result, refuse};
 use crate::runner::Runner;
-use crate::statistics::{deviation, mean, root_mean_square};
+use crate::statistics::{deviation, mean, root_mean_square, strided};
 use crate::{Model, Outcomes};
 
 /// The mean impact value scales an input up and down by this share.
@@ -104,11 +104,6 @@ impl<'a> Probe<'a> {
     }
 }
 
-/// One column of row-major values.
-pub(super) fn strided(values: &[f64], column: usize, width: usize) -> Vec<f64> {
-    values.iter().skip(column).step_by(width).copied().collect()
-}
-
 /// Several targets are pooled relative to their deviations, so that the one in the smallest unit does not decide.
 fn errors(outcomes: &Outcomes) -> Vec<f64> {
     let count = outcomes.targets.len();
@@ -116,7 +111,7 @@ fn errors(outcomes: &Outcomes) -> Vec<f64> {
         return vec![outcomes.scores().error().1];
     }
     let own = |target: usize| {
-        let [actual, predicted] = [&outcomes.actual, &outcomes.predicted].map(|all| strided(all, target, count));
+        let Outcomes { actual, predicted, .. } = outcomes.of_target(target);
         let rmse = root_mean_square(actual.iter().zip(&predicted).map(|(actual, predicted)| predicted - actual));
         let spread = deviation(&actual);
         (rmse, if spread > 0.0 { rmse / spread } else { 0.0 })

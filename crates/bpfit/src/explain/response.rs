@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::probe::{Probe, strided};
+use super::probe::Probe;
 use crate::Encoding;
-use crate::statistics::{mean, quantile};
+use crate::statistics::{mean, quantile, strided};
 
 const POINTS: usize = 33;
 const MOST_ROWS: usize = 150;

@@ -115,11 +115,6 @@ impl<'a> Arithmetic<'a> {
         })
     }
 
-    /// The targets' names, or the classes' labels.
-    pub fn output_names(&self) -> Vec<&str> {
-        self.outputs.labels().map_or(self.outputs.names(), |labels| labels.iter().map(String::as_str).collect())
-    }
-
     /// The activations that occur, each once.
     pub fn activations(&self) -> impl Iterator<Item = Activation> {
         let uses = |network: &Net, activation| {
@@ -137,10 +132,6 @@ fn signals(input: &Input) -> Vec<Signal> {
         }
         Encoding::Category { .. } => (0..input.width()).map(Signal::IsLevel).collect(),
     }
-}
-
-pub(super) fn is_date(input: &Input) -> bool {
-    matches!(input.encoding, Encoding::Number { date: true, .. })
 }
 
 /// The first column whose values an f32 cannot tell apart well enough, such as a year or a time stamp.

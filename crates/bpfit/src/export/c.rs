@@ -49,7 +49,7 @@ pub(super) fn source(arithmetic: &Arithmetic, probes: &Probes, name: &str) -> St
             ("signal_count", &arithmetic.signals.len().to_string()),
             ("widest", &widest.unwrap_or(1).to_string()),
             ("input_names", &wrapped(inputs.iter().map(|input| string(&input.name)), LINE)),
-            ("output_names", &wrapped(arithmetic.output_names().into_iter().map(string), LINE)),
+            ("output_names", &wrapped(arithmetic.outputs.meanings().iter().map(|name| string(name)), LINE)),
             ("label_starts", &wrapped([0].into_iter().chain(label_ends).map(|at| at.to_string()), LINE)),
             // C has no empty arrays.
             ("labels", &wrapped(levels().flatten().map(|label| string(label)).chain([string("")]), LINE)),

@@ -4,13 +4,14 @@
 
 use std::ops::Range;
 
+use bpfit_table::calendar::EPOCH_SERIAL;
 use rust_xlsxwriter::utility::{cell_range, cell_range_absolute, row_col_to_cell};
 use rust_xlsxwriter::{
     DataValidation, DocProperties, ExcelDateTime, Format, Formula, FormulaResult, IntoExcelData, Workbook, Worksheet,
     XlsxError,
 };
 
-use super::arithmetic::{Arithmetic, Signal, is_date};
+use super::arithmetic::{Arithmetic, Signal};
 use super::expression::{Dialect, Expression, Function};
 use super::probes::Probes;
 use super::steps::{Rule, Step, Symbol, steps};
@@ -23,8 +24,6 @@ const WEIGHTS: &str = "Weights";
 /// The row under the header.
 const ROW: u32 = 1;
 const LAST_ROW: u32 = 1_048_575;
-/// A spreadsheet's number for 1970-01-01.
-const EPOCH_SERIAL: f64 = 25_569.0;
 const INPUT_COLOUR: &str = "#FFF2CC";
 const OUTPUT_COLOUR: &str = "#DDEBF7";
 const WORKING_COLOUR: &str = "#808080";
@@ -97,7 +96,7 @@ impl Sheets<'_> {
             Some(levels) => {
                 self.predict.set_column_format(column, &shown_as("@"))?.write(ROW, column, levels.first())?
             }
-            None if is_date(input) => {
+            None if input.is_date() => {
                 let format = shown_as(if typical.fract() == 0.0 { "yyyy-mm-dd" } else { "yyyy-mm-dd hh:mm" });
                 self.predict.set_column_width(column, 17)?.set_column_format(column, &format)?;
                 self.predict.write(ROW, column, typical + EPOCH_SERIAL)?
@@ -110,7 +109,7 @@ impl Sheets<'_> {
     /// The outputs hold their answers too, for viewers that do not calculate.
     fn formulas(&mut self, answers: &[f64]) -> Written {
         let (outputs, grey) = (self.outputs(), Format::new().set_font_color(WORKING_COLOUR));
-        let (labels, names) = (self.arithmetic.outputs.labels(), self.arithmetic.output_names());
+        let (labels, names) = (self.arithmetic.outputs.labels(), self.arithmetic.outputs.meanings());
         for (at, Step { symbol: Symbol(letter, index), rule }) in self.steps.iter().enumerate() {
             let (column, title) = (self.column(at), format!("{letter}{index}"));
             let formula = Formula::new(self.formula(rule, &title)?);
@@ -168,7 +167,7 @@ impl Sheets<'_> {
         Ok(match signal {
             Signal::Scaled { fill, scaling } => {
                 let stored = self.store(title, [fill, scaling.center, scaling.scale])?;
-                let value = if is_date(input) { format!("{x} - {EPOCH_SERIAL}") } else { x.clone() };
+                let value = if input.is_date() { format!("{x} - {EPOCH_SERIAL}") } else { x.clone() };
                 format!("(IF({x} = \"\", {}, {value}) - {}) / {}", stored.cell(0), stored.cell(1), stored.cell(2))
             }
             Signal::IsGap => format!("IF({x} = \"\", 1, 0)"),

@@ -2,7 +2,7 @@
 
 use bpfit_engine::Embedding;
 
-use super::arithmetic::{Arithmetic, Ending, Net, Signal, is_date};
+use super::arithmetic::{Arithmetic, Ending, Net, Signal};
 use super::expression::{self, Dialect, Expression};
 use super::text::{filled, identifier, joined, legend, number, signed, wrapped};
 use crate::error::{Result, refuse};
@@ -38,7 +38,7 @@ pub(super) fn source(arithmetic: &Arithmetic, name: &str) -> Result<String> {
             ("legend", &legend(arithmetic, "%", 1)),
             ("input_names", &wrapped(inputs().map(|input| string(&input.name)), LINE)),
             ("levels", &wrapped(inputs().map(|input| strings(input.levels().unwrap_or_default())), LINE)),
-            ("dates", &wrapped(inputs().map(|input| is_date(input).to_string()), LINE)),
+            ("dates", &wrapped(inputs().map(|input| input.is_date().to_string()), LINE)),
             ("signal_count", &arithmetic.signals.len().to_string()),
             ("signals", &joined(arithmetic.signals.iter().zip(1..), "\n", signal)),
             ("activations", &joined(arithmetic.activations(), "\n", definition)),

@@ -2,7 +2,7 @@
 
 use bpfit_engine::{Precision, Random};
 
-use crate::statistics::deviation;
+use crate::statistics::{deviation, strided};
 use crate::{Encoding, Input, Model, Outputs};
 
 const ROWS: usize = 256;
@@ -42,8 +42,7 @@ impl<'a> Probes<'a> {
             Outputs::Classes { .. } => 1.0,
             // A target that was not scaled has only the answers to go by.
             Outputs::Values { targets } => {
-                let answers: Vec<f64> = outputs[at..].iter().step_by(count).copied().collect();
-                targets[at].scaling.scale.abs().max(deviation(&answers))
+                targets[at].scaling.scale.abs().max(deviation(&strided(&outputs, at, count)))
             }
         };
         Self { model, inputs, spreads: (0..count).map(spread).collect(), outputs }

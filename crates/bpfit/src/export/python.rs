@@ -2,7 +2,7 @@
 
 use bpfit_engine::Embedding;
 
-use super::arithmetic::{Arithmetic, Ending, Net, Signal, is_date};
+use super::arithmetic::{Arithmetic, Ending, Net, Signal};
 use super::expression::{Dialect, Expression, Function, identifier};
 use super::text::{filled, joined, legend, number, quoted, signed, wrapped};
 
@@ -34,9 +34,9 @@ pub(super) fn source(arithmetic: &Arithmetic) -> String {
         &[
             ("legend", &legend(arithmetic, "#", 0)),
             ("input_names", &wrapped(inputs().map(|input| quoted(&input.name)), "\n    ")),
-            ("output_names", &wrapped(arithmetic.output_names().into_iter().map(quoted), "\n    ")),
+            ("output_names", &wrapped(arithmetic.outputs.meanings().iter().map(|name| quoted(name)), "\n    ")),
             ("levels", &wrapped(levels, "\n          ")),
-            ("dates", &joined(inputs().filter(|input| is_date(input)), ", ", |input| quoted(&input.name))),
+            ("dates", &joined(inputs().filter(|input| input.is_date()), ", ", |input| quoted(&input.name))),
             ("signals", &joined(&arithmetic.signals, ",\n        ", signal)),
             ("step", &identifier(Embedding::ACTIVATION)),
             ("ending", &ending(&arithmetic.ending)),

@@ -1,6 +1,6 @@
 //! Numbers, lists and users' words as source text.
 
-use super::arithmetic::{Arithmetic, is_date};
+use super::arithmetic::Arithmetic;
 use crate::Input;
 
 const LINE_WIDTH: usize = 116;
@@ -71,18 +71,18 @@ pub(super) fn about_input(input: &Input, quote: impl Fn(&str) -> String) -> Stri
     let name = quote(&input.name);
     match input.levels() {
         Some(levels) => format!("{name}, one of {}", joined(levels, ", ", |level| quote(level))),
-        None if is_date(input) => format!("{name}, as days since 1970-01-01"),
+        None if input.is_date() => format!("{name}, as days since 1970-01-01"),
         None => name,
     }
 }
 
 /// What each output means, with users' words passed through `quote`.
 pub(super) fn about_outputs(arithmetic: &Arithmetic, quote: impl Fn(&str) -> String) -> Vec<String> {
-    let about = |name| match arithmetic.outputs.labels() {
+    let about = |name: &String| match arithmetic.outputs.labels() {
         Some(_) => format!("the probability that {} is {}", quote(arithmetic.outputs.names()[0]), quote(name)),
         None => quote(name),
     };
-    arithmetic.output_names().into_iter().map(about).collect()
+    arithmetic.outputs.meanings().iter().map(about).collect()
 }
 
 /// Comment lines that begin with `mark` and list the inputs and the outputs, numbered from `first`.

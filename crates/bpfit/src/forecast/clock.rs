@@ -1,16 +1,15 @@
 //! Finds the step between a series' times, checks that they keep to it, and continues them.
 
+use bpfit_table::calendar::{DAY_SECONDS, days, moment};
 use bpfit_table::{Column, Table, format_date};
+use jiff::Span;
 use jiff::civil::{DateTime, Weekday};
-use jiff::{SignedDuration, Span};
 
 use crate::data::Variable;
 use crate::error::{Result, listed, refuse};
 use crate::model::Step;
 use crate::statistics::quantile;
 
-const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
-const DAY_SECONDS: f64 = 86_400.0;
 /// The share of a step by which a time may be off, since times are often rounded.
 const SLACK: f64 = 0.1;
 
@@ -101,8 +100,7 @@ impl Clock {
             Step::Months(count) => {
                 let later = Span::new().try_months(steps as i64 * i64::from(count));
                 let later = later.and_then(|span| moment(time).checked_add(span)).unwrap_or(DateTime::MAX);
-                let later = if self.month_ends { later.last_of_month() } else { later };
-                later.duration_since(EPOCH).as_secs_f64() / DAY_SECONDS
+                days(if self.month_ends { later.last_of_month() } else { later })
             }
         }
     }
@@ -191,10 +189,6 @@ fn find_step(times: &[f64], are_dates: bool) -> Option<Step> {
 /// Give or take the days that a month's end or a weekend moves it by.
 fn keeps_day_of_month(times: &[f64]) -> bool {
     times.iter().all(|&time| (moment(time).day() - moment(times[0]).day()).abs() <= 5)
-}
-
-fn moment(days: f64) -> DateTime {
-    EPOCH.saturating_add(SignedDuration::from_millis((days * DAY_SECONDS * 1e3).round() as i64))
 }
 
 fn months(days: f64) -> f64 {

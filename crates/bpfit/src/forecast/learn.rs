@@ -14,7 +14,7 @@ use crate::learn::{Learned, Lesson, Plan, copies, train};
 use crate::model::{Coding, Design, Leash};
 use crate::runner::Runner;
 use crate::statistics::largest_at;
-use crate::{Hidden, Member, Model, Options, Outputs, Scale, Trained};
+use crate::{Hidden, Member, Model, Options, Scale, Trained};
 
 /// Only the latest rows of a longer series are learned from.
 pub(super) const MOST_ROWS: usize = 10_000;
@@ -121,11 +121,7 @@ fn correct(linear: &Linear, options: &Options, runner: Runner) -> Result<Learned
 
 /// Both models scale their inputs alike and residuals average 0, so only the unit of the output differs.
 fn sum(linear: &Model, networks: &Model, share: f64) -> Model {
-    let unit = |model: &Model| match model.outputs() {
-        Outputs::Values { targets } => targets[0].scaling,
-        Outputs::Classes { .. } => crate::Scaling::NONE,
-    };
-    let factor = share * unit(networks).scale * unit(linear).factor();
+    let factor = share * networks.outputs().first_scaling().scale * linear.outputs().first_scaling().factor();
     let scaled = networks.members.iter().map(|member| Member { share: factor * member.share, ..member.clone() });
     Model::new(linear.coding.clone(), linear.members.iter().cloned().chain(scaled).collect(), None)
 }

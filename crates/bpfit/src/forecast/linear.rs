@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use bpfit_engine::Network;
-use faer::Mat;
-use faer::linalg::solvers::SolveLstsq;
 
 use super::series::Series;
 use crate::data::Dataset;
 use crate::error::Result;
 use crate::learn::{Lesson, Plan};
 use crate::model::{Design, Trend};
+use crate::statistics::least_squares;
 use crate::{Encoding, Input, Member, Model, Options, Outcomes, Scale};
 
 /// Only settles inputs that repeat each other, as the lags of a pure wave do.
@@ -35,17 +34,9 @@ impl Linear {
             ignore_rounding(&mut coding.inputs[..design.lags.len()]);
         }
         let material = lesson.encode(coding)?;
-        let (samples, rows) = (&material.samples, material.len());
-        let weights = samples.input_count() + 1;
-        let inputs = Mat::from_fn(rows + weights, weights, |row, column| match column {
-            _ if row >= rows => f64::from(row - rows == column) * RIDGE * (rows as f64).sqrt(),
-            0 => 1.0,
-            _ => samples.inputs(row as u32)[column - 1],
-        });
-        let wanted =
-            Mat::from_fn(rows + weights, 1, |row, _| if row < rows { samples.target(row as u32, 0) } else { 0.0 });
-        let solution = inputs.qr().solve_lstsq(&wanted);
-        let network = Network::new(Plan::shape(&material, &[])?, solution.col(0).iter().copied().collect())?;
+        let input = |row: usize, column: usize| material.samples.inputs(row as u32)[column];
+        let (weights, _) = least_squares(material.samples.input_count(), input, &material.first_target(), RIDGE);
+        let network = Network::new(Plan::shape(&material, &[])?, weights)?;
         let model = Model::new(material.coding.clone(), vec![Member { share: 1.0, network }], None);
         let fitted = Outcomes::of(&model, &dataset, &dataset.rows);
         let residuals = fitted.actual.iter().zip(&fitted.predicted).map(|(actual, fitted)| actual - fitted).collect();

@@ -18,6 +18,7 @@ mod learn;
 mod linear;
 mod options;
 mod recursion;
+mod roles;
 mod series;
 mod structure;
 
@@ -27,6 +28,7 @@ use bpfit_table::{ReadOptions, Table};
 use serde::Serialize;
 
 use crate::error::{Error, Result, refuse};
+use crate::fit::USUAL_TEST_SHARE;
 pub use crate::model::Trend;
 use crate::model::{Recurrence, Source};
 use crate::runner::Runner;
@@ -37,7 +39,6 @@ use learn::{MOST_ROWS, OneStep};
 pub use options::{Ahead, ForecastOptions, Lags, Structure};
 use series::Series;
 
-const USUAL_TEST_SHARE: f64 = 0.2;
 const LEAST_TRAINING_ROWS: usize = 8;
 const LEAST_TEST_ROWS: usize = 4;
 
@@ -111,7 +112,7 @@ pub fn forecast(table: &Table, future: Option<&Table>, options: &ForecastOptions
     if end > MOST_ROWS {
         notes.push(format!("learned from the latest {MOST_ROWS} training rows"));
     }
-    let (learned, backtest, backtest_errors) = Runner::start(&fit.training, watch, |runner| {
+    let (learned, backtest, backtest_errors) = Runner::training(&fit.training, watch, |runner| {
         let tested = OneStep::learn(&series, end, structure, fit, runner)?;
         let (backtest, errors) = Backtest::of(&tested, &series, ahead.horizon)?;
         // The errors are on the tested model's scale, so the trend has to stay.
@@ -162,39 +163,6 @@ impl Forecast {
             notes,
             model,
         })
-    }
-
-    /// What was stated or chosen, as labelled phrases.
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
-        let run = |run: &[usize]| match run {
-            [first, _, .., last] => format!("{first}-{last}"),
-            _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(","),
-        };
-        let lags: Vec<String> = self.lags.chunk_by(|a, b| a + 1 == *b).map(run).collect();
-        let mut facts = vec![("Target", self.target.clone())];
-        facts.extend(
-            self.time.iter().zip(&self.step).map(|(time, step)| ("Time", format!("{time}, in steps of {step}"))),
-        );
-        facts.extend([("Lags", lags.join(",")), ("Trend", self.trend.to_string())]);
-        if !self.inputs.is_empty() {
-            facts.push(("Inputs", format!("{}, at lags 0 to {}", self.inputs.join(", "), self.input_lags)));
-        }
-        let Some(Fitting { season, network_share, networks, refitted, .. }) = &self.fitting else { return facts };
-        facts.push(("Season", season.map_or("none".into(), |steps| format!("{steps} steps"))));
-        let correction = |Trained { members, layers, method, .. }: &Trained| {
-            let layers: Vec<String> = layers.iter().map(usize::to_string).collect();
-            format!(
-                "linear, plus {:.0}% of the correction by {members} × {} ({method})",
-                100.0 * network_share,
-                layers.join("-")
-            )
-        };
-        facts.push((
-            "Model",
-            networks.as_ref().map_or("linear; the training rows show no gain from networks".into(), correction),
-        ));
-        facts.extend(refitted.then(|| ("Refitted", "on all rows, after the backtest".into())));
-        facts
     }
 }
 

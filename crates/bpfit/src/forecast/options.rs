@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use clap::Args;
 
-use crate::error::{Result, refuse};
+use crate::error::{Result, check_counts, refuse};
 use crate::model::{Calibration, MOST_LAG, Trend};
-use crate::options::{Job, apply_flags};
+use crate::options::{Job, parse_flags};
 use crate::{Hidden, Options, Test};
 
 const MOST_STEPS: usize = 100_000;
@@ -90,9 +90,7 @@ impl FromStr for Lags {
 
 impl Ahead {
     pub(super) fn check(self) -> Result<()> {
-        if !(1..=MOST_STEPS).contains(&self.horizon) {
-            refuse!(Usage, "--horizon must be from 1 to {MOST_STEPS}, not {}", self.horizon);
-        }
+        check_counts(&[("horizon", Some(self.horizon), 1, MOST_STEPS)])?;
         self.interval.map_or(Ok(()), Calibration::check_level)
     }
 }
@@ -100,9 +98,7 @@ impl Ahead {
 impl ForecastOptions {
     /// Reads flags as the command does, such as `["--horizon", "12"]`.
     pub fn parse<S: Into<OsString> + Clone>(flags: impl IntoIterator<Item = S>) -> Result<Self> {
-        let mut options = Self::default();
-        apply_flags(&mut options, flags)?;
-        Ok(options)
+        parse_flags(flags)
     }
 
     /// The flags of a fit that do not apply to a series, each with the reason and whether it is given.

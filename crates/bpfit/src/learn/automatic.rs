@@ -1,10 +1,10 @@
 //! The automatic fit: try each kind of network on folds, blend the kinds by their held-out errors, and spend the rest
 //! of the budget on more networks of the kinds that earned a share.
 
-use bpfit_engine::{Method, Random, Stop, Training};
+use bpfit_engine::{Random, Stop, Training};
 
 use super::blend::{self, is_clearly_worse};
-use super::recipes::{Recipe, cost};
+use super::recipes::{Recipe, Refit, cost};
 use super::{Fitted, Learned, Material, Plan, calibrate};
 use crate::data::{thin, without};
 use crate::error::Result;
@@ -103,11 +103,8 @@ impl Committee<'_> {
             let (mut jobs, unit) = (Vec::new(), self.unit(rest.len()));
             for (index, kind) in self.kinds.iter_mut().enumerate().filter(|(_, kind)| !kind.dropped) {
                 // A kind that was affordable on the first fold stays so on one that is a row larger.
-                let work = if kind.fitted.first().is_some_and(|first| first.plan.training.method == Method::Bayes) {
-                    f64::INFINITY
-                } else {
-                    unit
-                };
+                let is_settled = kind.recipe.refit() == Refit::Continued && !kind.fitted.is_empty();
+                let work = if is_settled { f64::INFINITY } else { unit };
                 match kind.recipe.plan(material, &rest, work, &mut self.random)? {
                     Some(plan) => jobs.push((index, plan)),
                     None => kind.dropped = true,
@@ -188,25 +185,17 @@ impl Committee<'_> {
         let left = (networks * unit - self.spent).max(0.3 * networks * unit);
         let mut jobs = Vec::new();
         for (index, kind) in self.kinds.iter().enumerate().filter(|(_, kind)| kind.share > 0.0) {
-            let first = &kind.fitted[0].plan;
-            if kind.recipe == Recipe::Linear {
-                jobs.extend(kind.recipe.plan(self.material, &rows, unit, &mut self.random)?.map(|plan| (index, plan)));
-            } else if first.training.method == Method::Bayes {
-                // These already fit most rows, so a few more steps do what a new start would.
-                let resumed = |fold: &Fitted| Plan {
-                    start: Some(fold.network.weights().to_vec()),
-                    training: Training { epochs: REFIT_EPOCHS, ..fold.plan.training.clone() },
-                    ..fold.plan.clone()
-                };
-                jobs.extend(kind.fitted.iter().take(self.places(kind)).map(|fold| (index, resumed(fold))));
-            } else {
-                let count = ((kind.share * left / unit).round() as usize)
-                    .clamp(usize::from(!spare.is_empty()), self.places(kind));
-                for _ in 0..count {
-                    jobs.extend(
-                        kind.recipe.plan(self.material, &rows, unit, &mut self.random)?.map(|plan| (index, plan)),
-                    );
+            let count = match kind.recipe.refit() {
+                Refit::Once => 1,
+                Refit::Several => ((kind.share * left / unit).round() as usize)
+                    .clamp(usize::from(!spare.is_empty()), self.places(kind)),
+                Refit::Continued => {
+                    jobs.extend(kind.fitted.iter().take(self.places(kind)).map(|fold| (index, resumed(fold))));
+                    0
                 }
+            };
+            for _ in 0..count {
+                jobs.extend(kind.recipe.plan(self.material, &rows, unit, &mut self.random)?.map(|plan| (index, plan)));
             }
         }
         let results = self.train("training the committee", jobs, &rows, runner)?;
@@ -218,7 +207,7 @@ impl Committee<'_> {
             .for_each(|(index, fitted)| fresh[index].push(fitted));
         for (kind, fresh) in self.kinds.iter_mut().zip(fresh).filter(|(_, fresh)| !fresh.is_empty()) {
             // A fold's network is still worth its place unless it was continued, or saw far fewer rows.
-            if !spare.is_empty() || fresh[0].plan.training.method != Method::Adam {
+            if !spare.is_empty() || kind.recipe.refit() != Refit::Several {
                 kind.fitted.clear();
             }
             kind.fitted.splice(..0, fresh);
@@ -230,7 +219,7 @@ impl Committee<'_> {
     fn places(&self, kind: &Kind) -> usize {
         let earned = (kind.share * MOST_MEMBERS * self.effort.sqrt()).ceil() as usize;
         let room = Model::MOST_WEIGHTS / Recipe::ALL.len() / kind.fitted[0].plan.shape.weight_count();
-        if kind.recipe == Recipe::Linear { 1 } else { earned.min(room).max(1) }
+        if kind.recipe.refit() == Refit::Once { 1 } else { earned.min(room).max(1) }
     }
 
     /// The leading kind's first.
@@ -243,4 +232,9 @@ impl Committee<'_> {
         };
         kinds.into_iter().flat_map(of_kind).collect()
     }
+}
+
+fn resumed(fold: &Fitted) -> Plan {
+    let training = Training { epochs: REFIT_EPOCHS, ..fold.plan.training.clone() };
+    Plan { start: Some(fold.network.weights().to_vec()), training, ..fold.plan.clone() }
 }

@@ -3,7 +3,9 @@
 mod automatic;
 mod baseline;
 mod blend;
+mod fitted;
 mod plan;
+mod race;
 mod recipes;
 mod size;
 mod stated;
@@ -14,10 +16,11 @@ use crate::data::{Dataset, Splitter};
 use crate::error::{Result, refuse};
 use crate::model::{Calibration, Coding, Sizing};
 use crate::runner::Runner;
-use crate::statistics::deviation;
+use crate::statistics::{deviation, strided};
 use crate::{LossKind, Model, Options, Outcomes, Outputs, Scale, Trained};
 pub(crate) use baseline::baseline;
-pub(crate) use plan::{Fitted, Plan};
+pub(crate) use fitted::Fitted;
+pub(crate) use plan::Plan;
 pub(crate) use stated::{continued, copies, train};
 
 /// Huber's loss bends at this share of the target's standard deviation, unless told otherwise.
@@ -98,8 +101,7 @@ impl<'a> Lesson<'a> {
             LossKind::CrossEntropy => Loss::CrossEntropy,
             LossKind::Huber => {
                 // One bend serves all targets, in proportion to their scales; the first target sets it.
-                let unit =
-                    if let Outputs::Values { targets } = &coding.outputs { targets[0].scaling.factor() } else { 1.0 };
+                let unit = coding.outputs.first_scaling().factor();
                 let first: Vec<f64> = (0..samples.len() as u32).map(|row| samples.target(row, 0)).collect();
                 let bend = self
                     .options
@@ -122,6 +124,10 @@ impl Material<'_> {
         (0..self.len() as u32).collect()
     }
 
+    pub fn first_target(&self) -> Vec<f64> {
+        (0..self.len() as u32).map(|row| self.samples.target(row, 0)).collect()
+    }
+
     pub fn splitter(&self) -> Splitter<'_> {
         Splitter::new(self.lesson.dataset, &self.lesson.options.splits)
     }
@@ -130,7 +136,7 @@ impl Material<'_> {
     pub fn outputs(&self, network: &Network, places: &[u32]) -> Vec<f64> {
         const CHUNK_ROWS: usize = 256;
         let mut predictor = bpfit_engine::Predictor::new(network, Precision::F64, Isa::best());
-        let (count, mut inputs) = (self.samples.output_count(), Vec::new());
+        let (count, mut inputs) = (network.shape().outputs(), Vec::new());
         let mut outputs = vec![0.0; places.len() * count];
         for (places, outputs) in places.chunks(CHUNK_ROWS).zip(outputs.chunks_mut(CHUNK_ROWS * count)) {
             inputs.clear();
@@ -150,7 +156,7 @@ impl Material<'_> {
 /// What intervals need from predictions for rows that were held out.
 pub(crate) fn calibrate(held_out: &Outcomes) -> Option<Calibration> {
     let count = held_out.targets.len();
-    let misses = || held_out.predicted.iter().zip(&held_out.actual).map(|(predicted, actual)| predicted - actual);
-    let each = (0..count).map(|target| misses().skip(target).step_by(count).collect());
+    let misses: Vec<f64> = held_out.predicted.iter().zip(&held_out.actual).map(|(a, b)| a - b).collect();
+    let each = (0..count).map(|target| strided(&misses, target, count));
     held_out.labels.is_none().then(|| Calibration::new(each.collect())).flatten()
 }

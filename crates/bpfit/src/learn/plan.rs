@@ -1,14 +1,10 @@
 //! Everything about training one network, with nothing left open.
 
-use bpfit_engine::{
-    Activation, Goal, Init, Layer, Method, Metric, Mode, Network, Precision, Problem, Random, Run, Schedule, Search,
-    Shape, Stop, Training, Winner, best_of, find_rate,
-};
+use bpfit_engine::{Activation, Goal, Init, Layer, Method, Metric, Mode, Precision, Search, Shape, Training};
 
 use super::Material;
 use crate::error::{Result, refuse};
-use crate::runner::Runner;
-use crate::{Hidden, Member, MethodChoice, Model, Options, Rate, Scale, Start, Trained};
+use crate::{Hidden, MethodChoice, Model, Options, Rate, Scale, Start};
 
 /// Multiply-adds in one step of `bayes` up to which it is the better choice: about a tenth of a second.
 const AFFORDABLE_STEP: f64 = 5e9;
@@ -25,15 +21,6 @@ pub(crate) struct Plan {
     pub search: Option<Search>,
     pub finds_rate: bool,
     pub restarts: usize,
-}
-
-/// A trained network.
-#[derive(Debug)]
-pub(crate) struct Fitted {
-    pub network: Network,
-    pub winner: Winner,
-    /// The plan, with the step that was found.
-    pub plan: Plan,
 }
 
 /// The multiply-adds in one step of `lm` or `bayes`.
@@ -110,7 +97,7 @@ impl Plan {
     /// Obeys what is stated, and takes the method's usual constants for the rest.
     pub fn stated(options: &Options, shape: Shape, method: Method, rows: usize) -> Self {
         let (given, network, usual) = (&options.training, &options.network, Training::new(method));
-        let (mode, goal) = (options.mode(), crate::fit::goal(options));
+        let (mode, goal) = (options.mode(), options.goal());
         let all_sigmoid = shape.layers().iter().all(|layer| layer.activation == Activation::Sigmoid);
         let usual_rate = match method {
             Method::Bp if all_sigmoid => 0.5,
@@ -157,98 +144,5 @@ impl Plan {
             None => {}
         }
         plan
-    }
-
-    pub fn train(
-        &self,
-        material: &Material,
-        train: &[u32],
-        validation: &[u32],
-        mut random: Random,
-        runner: Runner,
-    ) -> Result<Fitted> {
-        let problem =
-            Problem { shape: &self.shape, loss: material.loss, samples: &material.samples, train, validation };
-        let mut plan = self.clone();
-        plan.training.threads = runner.threads;
-        let mut winner = plan.race(problem, &mut random, runner)?;
-        while let Some(left) = runner.restart_work.map(|budget| budget - winner.work).filter(|&left| left > 0.0) {
-            if winner.run.stop() == Some(Stop::Goal) || winner.work == 0.0 || runner.control.halted().is_some() {
-                break;
-            }
-            plan.training.work_limit = left;
-            let next = plan.race(problem, &mut random, runner)?;
-            let work = winner.work + next.work;
-            let better = next.run.stop() == Some(Stop::Goal) || next.run.score() < winner.run.score();
-            winner = Winner { work, ..if better { next } else { winner } };
-        }
-        Ok(Fitted { network: Network::new(self.shape.clone(), winner.run.weights().to_vec())?, winner, plan })
-    }
-
-    fn race(&mut self, problem: Problem, random: &mut Random, runner: Runner) -> Result<Winner> {
-        let streams: Vec<Random> = (0..self.restarts).map(|_| random.fork()).collect();
-        let starts = runner.each(streams, |mut random, runner| {
-            let (weights, work) = match (&self.start, self.search) {
-                (Some(weights), _) => (weights.clone(), 0.0),
-                (None, Some(search)) => search.run(problem, self.init, runner.control, &mut random)?,
-                (None, None) => (self.init.draw(&self.shape, &mut random), 0.0),
-            };
-            Ok((Run::new(weights, random), work))
-        })?;
-        let mut work: f64 = starts.iter().map(|(_, work)| work).sum();
-        let runs: Vec<Run> = starts.into_iter().map(|(run, _)| run).collect();
-        if std::mem::take(&mut self.finds_rate) {
-            let found = find_rate(problem, &self.training, runner.control, runs[0].weights(), random)?;
-            (self.training.rate, work) = (found.0, work + found.1);
-        }
-        let winner = best_of(runs, problem, &self.training, runner.control)?;
-        Ok(Winner { work: winner.work + work, ..winner })
-    }
-
-    /// The settings that matter to this method, as flags.
-    fn describe(&self) -> String {
-        let Training { method, mode, batch_size, rate, momentum, schedule, decay, epochs, .. } = self.training;
-        let (bp, adam) = (method == Method::Bp, method == Method::Adam);
-        let init = self.search.map_or(self.init.name(), |search| search.method.name());
-        let flags = [
-            (bp, format!("--mode {mode}")),
-            (bp && mode == Mode::Block, format!("--block-size {batch_size}")),
-            (adam || (bp && mode == Mode::Minibatch), format!("--batch-size {batch_size}")),
-            (bp || adam || method == Method::Adaptive, format!("--rate {} --momentum {momentum}", rate as f32)),
-            (schedule != Schedule::Constant, format!("--schedule {schedule}")),
-            (decay > 0.0, format!("--weight-decay {}", decay as f32)),
-            (self.start.is_none(), format!("--init {init}")),
-            (self.restarts > 1, format!("--restarts {}", self.restarts)),
-            (true, format!("--epochs {epochs}")),
-        ];
-        flags.into_iter().filter(|(matters, _)| *matters).map(|(_, flag)| flag).collect::<Vec<_>>().join(" ")
-    }
-}
-
-impl Fitted {
-    pub fn member(&self, share: f64) -> Member {
-        Member { share, network: self.network.clone() }
-    }
-
-    /// Describes a model that this network leads.
-    pub fn leading(&self, model: &Model, work: f64) -> Trained {
-        let (run, shape) = (&self.winner.run, &self.plan.shape);
-        Trained {
-            method: self.plan.training.method.name(),
-            settings: self.plan.describe(),
-            layers: shape.sizes(),
-            activations: shape.layers().iter().map(|layer| layer.activation).collect(),
-            weights: model.weight_count(),
-            members: model.members.len(),
-            epochs: run.epochs(),
-            kept_epoch: run.kept().map_or(0, |record| record.epoch),
-            stop: run.stop().unwrap_or(Stop::Epochs),
-            work,
-            dropped_starts: self.winner.dropped,
-            effective_weights: run.effective_weights(),
-            validation_rows: run.kept().and_then(|record| record.validation).map_or(0, |errors| errors.rows),
-            tried: vec![],
-            history: run.history().records().to_vec(),
-        }
     }
 }

@@ -33,8 +33,27 @@ pub(super) enum Recipe {
     Local,
 }
 
+/// How a kind that has earned a share comes to learn from all the rows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Refit {
+    /// It has one minimum, so one new network is all that there is to have.
+    Once,
+    /// The folds' networks already fit most rows, so a few more steps do what new starts would.
+    Continued,
+    /// As many new networks as the budget allows.
+    Several,
+}
+
 impl Recipe {
     pub const ALL: [Self; 6] = [Self::Linear, Self::Small, Self::Precise, Self::Smooth, Self::Rough, Self::Local];
+
+    pub fn refit(self) -> Refit {
+        match self {
+            Self::Linear => Refit::Once,
+            Self::Small | Self::Precise => Refit::Continued,
+            Self::Smooth | Self::Rough | Self::Local => Refit::Several,
+        }
+    }
 
     /// One network for these rows that takes about `work`, or `None` if this kind cannot be had for that.
     pub fn plan(self, material: &Material, rows: &[u32], work: f64, random: &mut Random) -> Result<Option<Plan>> {

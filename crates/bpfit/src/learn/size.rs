@@ -91,15 +91,3 @@ fn smallest_of_the_best(losses: &[Vec<f64>]) -> usize {
     };
     losses.iter().position(is_equal).unwrap_or(best)
 }
-
-impl Tried {
-    pub(crate) fn new(plan: &Plan, error: f64, share: f64) -> Self {
-        Self {
-            method: plan.training.method.name(),
-            layers: plan.shape.sizes(),
-            weights: plan.shape.weight_count(),
-            error,
-            share,
-        }
-    }
-}

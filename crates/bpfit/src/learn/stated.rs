@@ -1,6 +1,6 @@
 //! Trains what the user has described: one network, or as many as `--members` or `--from` call for.
 
-use bpfit_engine::{Random, Shape, Stop};
+use bpfit_engine::{Random, Shape};
 
 use super::{Learned, Material, Plan, calibrate, size};
 use crate::data::without;
@@ -66,15 +66,8 @@ pub(crate) fn train(
         let held = validation(material, &plan, &material.all(), &mut splitting)?;
         let fitted = plan.train(material, &without(material.len(), &held), &held, random, runner)?;
         let held_out = material.outcomes(material.outputs(&fitted.network, &held), &held);
-        Ok((fitted, share, held_out))
+        Ok(((fitted, share), held_out))
     })?;
-    let members = results.iter().map(|(fitted, share, _)| fitted.member(*share)).collect();
-    let calibration =
-        Outcomes::joined(results.iter().map(|(.., held_out)| held_out.clone())).as_ref().and_then(calibrate);
-    let model = Model::new(material.coding.clone(), members, calibration);
-    // One member that ran away spoils the committee, so it is the one to tell about.
-    let diverged = results.iter().find(|(fitted, ..)| fitted.winner.run.stop() == Some(Stop::Diverged));
-    let trained =
-        diverged.unwrap_or(&results[0]).0.leading(&model, results.iter().map(|(fitted, ..)| fitted.winner.work).sum());
-    Ok(Learned { model, trained })
+    let (networks, held_out): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    Ok(Learned::of(&material.coding, &networks, Outcomes::joined(held_out).as_ref().and_then(calibrate)))
 }

@@ -4,7 +4,7 @@ use bpfit_table::Table;
 
 use crate::error::{Error, Result, refuse};
 use crate::runner::Runner;
-use crate::{Model, Precision, Predictor, TrainingOptions, Watch};
+use crate::{Model, Precision, Predictor, Watch};
 
 /// Few enough rows to stay in cache.
 const CHUNK_ROWS: usize = 256;
@@ -51,7 +51,7 @@ impl Matrix<'_> {
     pub fn predict_on(self, threads: Option<usize>, model: &Model, out: &mut [f64], watch: Watch) -> Result<()> {
         let rows = model.rows_in_a_job();
         let jobs = out.chunks_mut(rows * model.outputs().count()).enumerate().collect();
-        Runner::start(&TrainingOptions { threads, ..TrainingOptions::default() }, watch, |runner| {
+        Runner::start(threads, watch, |runner| {
             runner.each(jobs, |(index, out), runner| match runner.interrupted() {
                 true => Err(Error::Interrupted),
                 false => self.predict_from(index * rows, model, &mut model.predictor(Precision::F64), out),

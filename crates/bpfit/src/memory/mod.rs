@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use bpfit_table::Table;
 
 use crate::error::{Result, refuse};
-use crate::fit::{Prepared, Scoring, fit_prepared};
+use crate::fit::{Prepared, Scoring};
 use crate::options::Job;
 use crate::{Fit, Model, Options, Task, Test, Watch};
 pub use layers::RawLayer;
@@ -34,7 +34,7 @@ pub struct Known<'a> {
 /// Trains a model on all the rows of a table: the one that [`crate::fit`] gives with `--test 0`, without a baseline.
 pub fn train(table: &Table, options: &Options, known: &Known, watch: Watch) -> Result<Fit> {
     let options = known.settle(options, table.rows())?;
-    fit_prepared(known.prepare(table, &options)?, &options, Scoring::TrainingRows, watch)
+    known.prepare(table, &options)?.fit(&options, Scoring::TrainingRows, watch)
 }
 
 impl Known<'_> {

@@ -91,6 +91,11 @@ impl Input {
         if let Encoding::Category { levels } = &self.encoding { Some(levels) } else { None }
     }
 
+    /// Whether its numbers are days since 1970-01-01.
+    pub fn is_date(&self) -> bool {
+        matches!(self.encoding, Encoding::Number { date: true, .. })
+    }
+
     /// Whether a number lies clearly beyond those that the model was trained on.
     pub fn is_outside(&self, value: f64) -> bool {
         let Encoding::Number { range: [low, high], .. } = self.encoding else { return false };
@@ -147,9 +152,19 @@ impl Outputs {
         self.columns().into_iter().map(|(name, _)| name).collect()
     }
 
+    /// What each number of a prediction stands for: a target, or a class.
+    pub fn meanings(&self) -> Vec<String> {
+        self.labels().map_or_else(|| self.names().into_iter().map(String::from).collect(), <[String]>::to_vec)
+    }
+
     /// The classes, if there are any.
     pub fn labels(&self) -> Option<&[String]> {
         if let Self::Classes { labels, .. } = self { Some(labels) } else { None }
+    }
+
+    /// That of the first target; classes have none.
+    pub(crate) fn first_scaling(&self) -> Scaling {
+        if let Self::Values { targets } = self { targets[0].scaling } else { Scaling::NONE }
     }
 
     pub(crate) fn columns(&self) -> Vec<(&str, usize)> {

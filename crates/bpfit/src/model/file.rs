@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use bpfit_table::AtomicFile;
@@ -63,10 +63,7 @@ impl Model {
 
     /// Replaces the file only when the whole model has been written.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let mut file = AtomicFile::create(path)?;
-        file.write_all(self.to_json().as_bytes())
-            .map_err(|error| faulty(path, format!("cannot be written: {error}")))?;
-        Ok(file.commit()?)
+        Ok(AtomicFile::write_whole(path, self.to_json().as_bytes())?)
     }
 
     /// Reads a file that [`Model::save`] wrote, in this release or an earlier one.

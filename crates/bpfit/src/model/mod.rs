@@ -1,6 +1,7 @@
 //! A fitted model: the whole way from a table's cells to its answers.
 
 mod coding;
+mod encoder;
 mod encoding;
 mod file;
 mod interval;
@@ -10,9 +11,11 @@ mod region;
 mod slopes;
 
 use bpfit_engine::{Network, Precision};
+use bpfit_table::{Kind, parse_cell};
 use serde::{Deserialize, Serialize};
 
 use crate::Task;
+use crate::clauses::finite;
 use crate::data::Schema;
 use crate::error::{Result, refuse};
 pub(crate) use coding::{Coding, Sizing};
@@ -64,6 +67,16 @@ impl Model {
     /// The columns that it reads, in the order that [`Predictor::predict`] takes them.
     pub fn inputs(&self) -> &[Input] {
         &self.coding.inputs
+    }
+
+    pub(crate) fn input_names(&self) -> Vec<String> {
+        self.inputs().iter().map(|input| input.name.clone()).collect()
+    }
+
+    /// A number or a date that was typed at a prompt, where 1.5 is one and a half whatever the training file's marks.
+    pub(crate) fn read_value(&self, input: &Input, text: &str) -> Option<f64> {
+        let (kind, plain) = if input.is_date() { (Kind::Date, None) } else { (Kind::Number, finite(text)) };
+        plain.or_else(|| parse_cell(text, kind, self.coding.layout.conventions))
     }
 
     /// What it predicts.

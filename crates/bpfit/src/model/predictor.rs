@@ -2,7 +2,7 @@
 
 use bpfit_engine::{Isa, Precision};
 
-use super::coding::Encoder;
+use super::encoder::Encoder;
 use super::{Model, Outputs};
 use crate::data::Variable;
 

@@ -1,6 +1,6 @@
 //! A model's derivatives with respect to its inputs, in their own units.
 
-use super::coding::Encoder;
+use super::encoder::Encoder;
 use super::{Encoding, Model, Outputs};
 
 /// Differentiates a model one row at a time.

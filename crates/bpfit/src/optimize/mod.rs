@@ -24,10 +24,10 @@ use bpfit_engine::Precision;
 use bpfit_table::{Column, format_date};
 use serde::Serialize;
 
-use crate::error::{Result, refuse};
+use crate::error::{Result, check_counts, refuse};
 use crate::model::Calibration;
 use crate::runner::Runner;
-use crate::{Encoding, Input, Model, Options, Predictions, Watch};
+use crate::{Encoding, Input, Model, Predictions, Watch};
 pub use options::OptimizeOptions;
 use space::Space;
 pub use wish::Goal;
@@ -90,18 +90,9 @@ pub fn optimize(model: &Model, options: &OptimizeOptions, watch: Watch) -> Resul
     if model.series.is_some() {
         refuse!(Data, "this model continues a series, so it has no inputs to choose; use it with forecast --model");
     }
-    for (flag, value) in [("count", options.count), ("starts", options.starts)] {
-        if let Some(value) = value.filter(|value| !(1..=MOST_STARTS).contains(value)) {
-            refuse!(Usage, "--{flag} must be from 1 to {MOST_STARTS}, not {value}");
-        }
-    }
-    let mut running = Options::default();
-    running.training.threads = options.threads;
-    running.check(crate::options::Job::Table)?;
-
+    check_counts(&[("count", options.count, 1, MOST_STARTS), ("starts", options.starts, 1, MOST_STARTS)])?;
     let mut notes = Vec::new();
-    let targets = || model.outputs().names().into_iter().map(String::from).collect();
-    let outputs: Vec<String> = model.outputs().labels().map_or_else(targets, <[String]>::to_vec);
+    let outputs = model.outputs().meanings();
     let (mut wish, space) = (Wish::stated(options, &outputs)?, Space::stated(model, options, &mut notes)?);
     let level = options.interval.unwrap_or(Calibration::USUAL_LEVEL);
     let half_widths = match model.half_widths(level) {
@@ -111,7 +102,7 @@ pub fn optimize(model: &Model, options: &OptimizeOptions, watch: Watch) -> Resul
         }
         widths => widths?,
     };
-    let points = Runner::start(&running.training, watch, |runner| {
+    let points = Runner::start(options.threads, watch, |runner| {
         search::search(model, &space, &mut wish, options, runner, &mut notes)
     })?;
     let settings: Vec<Setting> =
@@ -173,7 +164,7 @@ fn profiles(model: &Model, space: &Space, best: &Setting, output: usize) -> Vec<
             curve,
             supported,
             best: best.inputs[at],
-            is_date: matches!(model.inputs()[at].encoding, Encoding::Number { date: true, .. }),
+            is_date: model.inputs()[at].is_date(),
         }
     };
     (0..space.axes.len()).filter(|&at| space.axes[at].slides()).map(profile).collect()

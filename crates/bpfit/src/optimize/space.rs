@@ -1,10 +1,9 @@
 //! The settings that a search may visit: within the bounds, and where training rows support the model.
 
 use bpfit_engine::Random;
-use bpfit_table::{Kind, parse_cell};
 
 use super::OptimizeOptions;
-use super::options::{Clause, Names, finite};
+use crate::clauses::{Clause, Names};
 use crate::error::{Result, listed, refuse};
 use crate::model::Patch;
 use crate::{Encoding, Input, Model};
@@ -62,7 +61,7 @@ impl<'a> Space<'a> {
 
     pub fn stated(model: &'a Model, options: &OptimizeOptions, notes: &mut Vec<String>) -> Result<Self> {
         let (mut space, inputs) = (Self::of(model), model.inputs());
-        let known: Vec<String> = inputs.iter().map(|input| input.name.clone()).collect();
+        let known = model.input_names();
         let names = |flag| Names { flag, known: &known };
         let (fixed, ranges) = (names("fix").clauses(&options.fix)?, names("range").clauses(&options.range)?);
         if let Some(clause) =
@@ -72,16 +71,14 @@ impl<'a> Space<'a> {
         }
         for (clause, is_fixed) in fixed.iter().map(|one| (one, true)).chain(ranges.iter().map(|one| (one, false))) {
             let (axis, input) = (&mut space.axes[clause.at], &inputs[clause.at]);
-            let (date, [least, most]) = match &input.encoding {
+            let [least, most] = match &input.encoding {
                 Encoding::Category { levels } => {
                     axis.levels = Some(find_levels(clause, levels, is_fixed)?);
                     continue;
                 }
-                Encoding::Number { date, range, .. } => (*date, *range),
+                Encoding::Number { range, .. } => *range,
             };
-            let read = |text: &str| {
-                if date { parse_cell(text, Kind::Date, model.coding.layout.conventions) } else { finite(text) }
-            };
+            let read = |text: &str| model.read_value(input, text);
             let [low, high] = if is_fixed { [Some(clause.number(read)?); 2] } else { clause.ends(read)? };
             let asked = [low.unwrap_or(axis.bounds[0]), high.unwrap_or(axis.bounds[1])];
             let stays = options.extrapolate || (is_fixed && !input.is_outside(asked[0]));

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::OptimizeOptions;
-use super::options::{Names, finite};
+use crate::clauses::{Names, finite};
 use crate::error::{Result, refuse};
-use crate::statistics::deviation;
+use crate::statistics::{deviation, strided};
 
 /// What to do with an output.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -61,8 +61,8 @@ impl Wish {
     pub fn measure(&mut self, predictions: &[f64]) {
         let count = self.units.len();
         for (output, unit) in self.units.iter_mut().enumerate() {
-            let values: Vec<f64> = predictions.iter().skip(output).step_by(count).copied().collect();
-            *unit = Some(deviation(&values)).filter(|unit| unit.is_normal()).unwrap_or(1.0);
+            *unit =
+                Some(deviation(&strided(predictions, output, count))).filter(|unit| unit.is_normal()).unwrap_or(1.0);
         }
     }
 

@@ -1,6 +1,9 @@
 //! What a user may state about a fit. This is the one definition of the flags; whatever is left out is chosen later.
 
 mod check;
+mod flags;
+mod idle;
+mod implied;
 mod values;
 
 use std::ffi::OsString;
@@ -8,11 +11,11 @@ use std::path::PathBuf;
 
 use bpfit_engine::{Activation, Metric, Mode, Precision, Schedule};
 use bpfit_table::ReadOptions;
-use clap::parser::ValueSource;
-use clap::{Args, Command};
+use clap::Args;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 pub(crate) use check::Job;
+pub(crate) use flags::{apply_flags, parse_flags};
 pub use values::*;
 
 /// The options of a fit, named as the command's flags are.
@@ -194,28 +197,6 @@ pub struct TrainingOptions {
 impl Options {
     /// Reads flags as the command does, such as `["--method", "lm"]`.
     pub fn parse<S: Into<OsString> + Clone>(flags: impl IntoIterator<Item = S>) -> Result<Self> {
-        let mut options = Self::default();
-        apply_flags(&mut options, flags)?;
-        Ok(options)
+        parse_flags(flags)
     }
-}
-
-/// Changes the fields that the flags name, and no others.
-pub(crate) fn apply_flags<S: Into<OsString> + Clone>(
-    to: &mut impl Args,
-    flags: impl IntoIterator<Item = S>,
-) -> Result<()> {
-    fn command<A: Args>(_: &A) -> Command {
-        A::augment_args_for_update(Command::new("bpfit").no_binary_name(true).disable_help_flag(true))
-    }
-    let usage = |error: clap::Error| {
-        let text = error.to_string();
-        Error::Usage(text.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned())
-    };
-    let mut matches = command(to).try_get_matches_from(flags).map_err(usage)?;
-    let defaulted = |id: &&clap::Id| matches.value_source(id.as_str()) == Some(ValueSource::DefaultValue);
-    for id in matches.ids().filter(defaulted).cloned().collect::<Vec<_>>() {
-        matches.try_clear_id(id.as_str()).map_err(|error| Error::Usage(error.to_string()))?;
-    }
-    to.update_from_arg_matches(&matches).map_err(usage)
 }

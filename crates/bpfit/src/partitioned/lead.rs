@@ -9,7 +9,7 @@ use super::survey::{Roles, Survey};
 use super::task::Assignment;
 use super::{Answer, Cluster, Question, decode, encode, garbled};
 use crate::error::{Result, refuse};
-use crate::fit::{Scoring, fit_prepared};
+use crate::fit::Scoring;
 use crate::learn::{Fitted, Learned, Plan, calibrate, continued};
 use crate::runner::Runner;
 use crate::{Fit, Hidden, Known, Member, Model, Options, Outcomes, Scale, Watch};
@@ -33,14 +33,12 @@ pub fn train(cluster: &dyn Cluster, options: &Options, known: &Known, watch: Wat
         options.network.hidden = Some(Hidden::Units(vec![USUAL_UNITS]));
     }
     let sample = survey.sample.table()?;
-    let Fit { model: mut start, summary, .. } = {
-        // No epochs on the sample give the encodings and starting weights that one machine would begin with.
-        let mut untrained = options.clone();
-        untrained.training.epochs = Some(0);
-        fit_prepared(known.prepare(&sample, &options)?, &untrained, Scoring::TrainingRows, Watch::default())?
-    };
     let prepared = known.prepare(&sample, &options)?;
     let (dataset, lesson) = (&prepared.dataset, prepared.lesson(&prepared.dataset.rows, &options));
+    // No epochs on the sample give the encodings and starting weights that one machine would begin with.
+    let mut untrained = options.clone();
+    untrained.training.epochs = Some(0);
+    let mut start = prepared.fit(&untrained, Scoring::TrainingRows, Watch::default())?.model;
     if known.model.is_none() && matches!(options.network.scale, None | Some(Scale::Standard)) {
         survey.standardise(&mut start.coding, lesson.output_activation());
     }
@@ -68,7 +66,7 @@ pub fn train(cluster: &dyn Cluster, options: &Options, known: &Known, watch: Wat
     let outcomes = Outcomes::of(&learned.model, dataset, &by_chance);
     let mut fit = Fit::new(learned, &options, outcomes, began);
     fit.summary.goal_met = options.training.goal.map(|_| fit.summary.trained.stop == Stop::Goal);
-    fit.summary.notes = summary.notes;
+    fit.summary.notes = prepared.notes.clone();
     if by_chance.len() < survey.rows {
         fit.summary.notes.push(format!("the scores are those of {} of the {} rows", by_chance.len(), survey.rows));
     }
@@ -113,16 +111,12 @@ fn learn(
         Plan::stated(options, shape, options.method().unwrap_or(usual), survey.rows)
     });
     let alone = crate::TrainingOptions { threads: Some(1), ..options.training.clone() };
-    let fitted = Runner::start(&alone, watch, |runner| {
+    let fitted = Runner::training(&alone, watch, |runner| {
         runner.begin("training", plans.iter().map(|(plan, _)| plan.training.epochs).fold(0, usize::saturating_add));
         let each = |(plan, share)| Ok((train_one(cluster, start, assignment.clone(), plan, runner)?, share));
         plans.into_iter().map(each).collect::<Result<Vec<(Fitted, f64)>>>()
     })?;
-    let members = fitted.iter().map(|(fitted, share)| fitted.member(*share)).collect();
-    let model = Model::new(start.coding.clone(), members, None);
-    let diverged = fitted.iter().find(|(fitted, _)| fitted.winner.run.stop() == Some(Stop::Diverged));
-    let work = fitted.iter().map(|(fitted, _)| fitted.winner.work).sum();
-    Ok(Learned { trained: diverged.unwrap_or(&fitted[0]).0.leading(&model, work), model })
+    Ok(Learned::of(&start.coding, &fitted, None))
 }
 
 fn train_one(cluster: &dyn Cluster, start: &Model, mut task: Assignment, plan: Plan, runner: Runner) -> Result<Fitted> {

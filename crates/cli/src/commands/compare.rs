@@ -1,18 +1,17 @@
 //! `compare`.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
-use bpfit::{Options, Sampling, Subject, Vary, Writer};
+use bpfit::{Options, Sampling, Subject, Vary};
 use bpfit_report::Report;
 use clap::Args;
 
+use super::rows::Rows;
 use super::usage;
-use crate::console::Console;
 use crate::reading::TrainingTable;
-use crate::reporting::Reporting;
-use crate::{Exit, destination, show};
+use crate::{Exit, show};
 
 #[derive(Args)]
 pub(crate) struct Compare {
@@ -31,26 +30,14 @@ pub(crate) struct Compare {
     options: Options,
     #[command(flatten)]
     table: TrainingTable,
-    /// Save the results as a .csv, .tsv, .xlsx or .parquet file
-    #[arg(long, short, value_name = "FILE", help_heading = "Output")]
-    out: Option<PathBuf>,
-    /// Print the results as CSV
-    #[arg(long, conflicts_with = "json", help_heading = "Output")]
-    csv: bool,
     #[command(flatten)]
-    reporting: Reporting,
-    #[command(flatten)]
-    console: Console,
+    rows: Rows,
 }
 
 impl Compare {
     pub fn run(mut self, words: &[OsString]) -> Result<Exit> {
         let data = Path::new(&self.subject);
-        if let Some(out) = &self.out {
-            destination::check(out, self.table.files(data, &self.options))?;
-            Writer::create(Some(out), &[])?;
-        }
-        let report = self.reporting.plan(words, self.table.files(data, &self.options).chain(self.out.as_deref()))?;
+        let report = self.rows.plan(words, &self.table.files(data, &self.options).collect::<Vec<_>>())?;
         let (table, formula);
         let subject = match (self.sampling.ranges.is_empty(), self.sampling.samples) {
             (true, Some(_)) => return usage("--samples would do nothing without a formula and its --range"),
@@ -66,18 +53,13 @@ impl Compare {
                 Subject::Function(&formula, &self.sampling)
             }
         };
-        let comparison =
-            self.console.watching(|watch| bpfit::compare(subject, &self.options, &self.vary, self.repeats, watch))?;
-        self.console.notes(&comparison.notes);
-        if let Some(out) = &self.out {
-            Writer::write_columns(Some(out), &comparison.columns())?;
-        }
-        report.write(self.console, || Report::of_comparison(&comparison))?;
-        if self.csv {
-            Writer::write_columns(None, &comparison.columns())?;
-        } else {
-            self.console.result(&comparison, || show::comparison(&comparison))?;
-        }
+        let comparison = self
+            .rows
+            .console
+            .watching(|watch| bpfit::compare(subject, &self.options, &self.vary, self.repeats, watch))?;
+        self.rows.console.notes(&comparison.notes);
+        self.rows.write(&comparison.columns(), &comparison, || show::comparison(&comparison))?;
+        report.write(self.rows.console, || Report::of_comparison(&comparison))?;
         Ok(Exit::Done)
     }
 }

@@ -1,9 +1,8 @@
 //! `export`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use bpfit::export::{Format, Settings, export, notes};
 use bpfit::{AtomicFile, Model, Precision};
 use clap::Args;
@@ -50,12 +49,9 @@ impl Export {
         let settings = Settings { name, precision: self.precision, digits: self.digits };
         let model = Model::load(&self.model)?;
         let bytes = export(&model, format, &settings)?;
-        if let Some(out) = out {
-            let mut file = AtomicFile::create(out)?;
-            file.write_all(&bytes).map_err(|error| anyhow!("{}: cannot be written: {error}", out.display()))?;
-            file.commit()?;
-        } else {
-            console::print(&String::from_utf8_lossy(&bytes))?;
+        match out {
+            Some(out) => AtomicFile::write_whole(out, &bytes)?,
+            None => console::print(&String::from_utf8_lossy(&bytes))?,
         }
         Console { json: false, quiet: self.quiet }.notes(&notes(&model, &settings)?);
         Ok(Exit::Done)

@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 
 use super::rows::Rows;
 use super::usage;
-use crate::destination::ModelPath;
+use crate::destination::{ModelPath, stem};
 use crate::reading::Reading;
 use crate::{Exit, show};
 
@@ -73,7 +73,7 @@ impl Forecast {
         }
         let mut files: Vec<&Path> =
             [Some(&*self.data), self.future.as_deref(), self.model.as_deref()].into_iter().flatten().collect();
-        let name = self.data.file_stem().filter(|stem| *stem != "-").unwrap_or("stdin".as_ref()).to_string_lossy();
+        let name = stem(&self.data);
         let saving = || ModelPath::new(self.save.clone(), &format!("{name}.forecast"), files.iter().copied());
         let saving = self.model.is_none().then(saving).transpose()?;
         let saved = saving.as_ref().map(ModelPath::finished);

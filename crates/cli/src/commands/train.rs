@@ -10,7 +10,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::console::{Console, tell};
-use crate::destination::ModelPath;
+use crate::destination::{ModelPath, stem};
 use crate::reading::TrainingTable;
 use crate::reporting::{Planned, Reporting};
 use crate::{Exit, interrupt, show};
@@ -64,8 +64,7 @@ struct Saved<'a> {
 
 impl Fit {
     pub fn run(mut self, words: &[OsString]) -> Result<Exit> {
-        let name =
-            self.data.file_stem().filter(|stem| *stem != "-").map_or("stdin".into(), |stem| stem.to_string_lossy());
+        let name = stem(&self.data);
         let path = ModelPath::new(self.saving.out.take(), &name, self.table.files(&self.data, &self.options))?;
         let others = self.table.files(&self.data, &self.options).chain([path.finished()]);
         let report = self.saving.reporting.plan(words, others)?;

@@ -1,20 +1,12 @@
 //! Results as text for people.
 
-mod comparison;
-mod explanation;
-mod fit;
-mod forecast;
 mod model;
-mod optimum;
+mod results;
 mod rows;
 mod table;
 
-pub(crate) use comparison::comparison;
-pub(crate) use explanation::explanation;
-pub(crate) use fit::fit;
-pub(crate) use forecast::forecast;
 pub(crate) use model::{model, model_json};
-pub(crate) use optimum::optimum;
+pub(crate) use results::{comparison, explanation, fit, forecast, optimum};
 pub(crate) use rows::records;
 pub(crate) use table::table;
 

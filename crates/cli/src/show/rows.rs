@@ -17,9 +17,8 @@ pub(crate) fn records(columns: &[Column]) -> Vec<Map<String, Value>> {
 }
 
 fn values(column: &Column) -> Vec<Value> {
-    if let Ok(numbers) = column.numbers() {
-        return numbers.iter().map(|&number| number.into()).collect();
+    match column.numbers() {
+        Ok(numbers) => numbers.iter().map(|&number| number.into()).collect(),
+        Err(_) => column.labels().iter().map(Value::from).collect(),
     }
-    let labels = column.labels();
-    labels.codes.iter().map(|&code| labels.levels.get(code as usize).cloned().into()).collect()
 }

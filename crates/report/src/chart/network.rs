@@ -46,9 +46,8 @@ impl Diagram {
             let thresholds = biases.iter().map(|bias| 0.0 - bias).collect();
             tiers.push(Tier { kind: layer.activation.to_string(), names, thresholds, weights });
         }
-        let (outputs, last) = (model.outputs(), tiers.len() - 1);
-        let targets = || outputs.names().into_iter().map(String::from).collect();
-        tiers[last].names = outputs.labels().map_or_else(targets, <[String]>::to_vec);
+        let last = tiers.len() - 1;
+        tiers[last].names = model.outputs().meanings();
         Self { tiers }
     }
 

@@ -70,9 +70,9 @@ impl Ticks {
         let step = months.unwrap_or_else(|| 12.0 * round_step((rough / 365.25).max(1.0)));
         let first_day = |count: f64| {
             let (year, month) = ((count / 12.0).floor() as i16, (count.rem_euclid(12.0) + 1.0) as i8);
-            let since = Date::new(year, month, 1).ok()?.duration_since(Date::constant(1970, 1, 1));
+            let days = bpfit_table::calendar::days(Date::new(year, month, 1).ok()?.into());
             let label = if months.is_some() { format!("{year}-{month:02}") } else { year.to_string() };
-            Some((since.as_hours() as f64 / 24.0, label)).filter(|(days, _)| (range[0]..=range[1]).contains(days))
+            Some((days, label)).filter(|(days, _)| (range[0]..=range[1]).contains(days))
         };
         let [low, high] = range.map(|days| days / DAYS_IN_MONTH + 1970.0 * 12.0);
         Self::of(multiples([low - 1.0, high + 1.0], step).filter_map(first_day))

@@ -1,15 +1,11 @@
-//! Dates as people spell them, to and from days since 1970-01-01.
+//! Dates as people spell them, read as days since 1970-01-01.
 
-use jiff::{
-    SignedDuration,
-    civil::{Date, DateTime},
-};
+use jiff::civil::Date;
 
 use super::number::to_ascii;
 use crate::DateOrder;
+use crate::calendar::{DAY_SECONDS, days};
 
-const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
-pub(crate) const DAY_SECONDS: f64 = 86_400.0;
 const MONTHS: [&str; 12] = [
     "january",
     "february",
@@ -38,7 +34,7 @@ pub(crate) fn parse(text: &str, order: DateOrder) -> Option<f64> {
         }
         None => (text.as_str(), 0.0),
     };
-    Some((calendar_day(day, order)?.duration_since(EPOCH.date()).as_secs_f64() + seconds) / DAY_SECONDS)
+    Some((days(calendar_day(day, order)?.into()) * DAY_SECONDS + seconds) / DAY_SECONDS)
 }
 
 /// No country writes the month first with points.
@@ -101,13 +97,4 @@ fn seconds_of_day(text: &str) -> Option<f64> {
     };
     let minutes = f64::from(hour) * 60.0 + f64::from(minute) - f64::from(offset);
     (hour <= 24 && minute < 60 && second < 61.0).then_some(minutes * 60.0 + second)
-}
-
-/// ISO 8601 text, without the time at midnight. A moment outside the calendar gives a spreadsheet's error value.
-pub(crate) fn spell(since_epoch: SignedDuration) -> String {
-    match EPOCH.checked_add(since_epoch) {
-        Ok(moment) if moment == moment.start_of_day() => moment.date().to_string(),
-        Ok(moment) => format!("{} {}", moment.date(), moment.time()),
-        Err(_) => "#NUM!".into(),
-    }
 }

@@ -80,11 +80,6 @@ pub fn parse_cell(text: &str, kind: Kind, conventions: Conventions) -> Option<f6
     }
 }
 
-/// Spells days since 1970-01-01 as a date, with the time if it is not midnight.
-pub fn format_date(days: f64) -> String {
-    date::spell(jiff::SignedDuration::from_millis((days * 86_400_000.0).round() as i64))
-}
-
 /// What a cell looks like before its column is known.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Shape {

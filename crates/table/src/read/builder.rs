@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Error, Expected, Kind, Table,
     cell::{fold, number, trim},
-    error::{quote, quote_all},
+    error::{listed, quote},
     source::Record,
 };
 
@@ -157,6 +157,6 @@ impl<'a> Builder<'a> {
             (mixed, "read a mix of numbers and words as labels".into()),
         ];
         let notes = notes.into_iter().filter(|(names, _)| !names.is_empty());
-        notes.map(|(names, what)| format!("{what} in {}", quote_all(&names))).collect()
+        notes.map(|(names, what)| format!("{what} in {}", listed(&names))).collect()
     }
 }

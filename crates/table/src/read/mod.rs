@@ -23,7 +23,7 @@ use self::{
 };
 use crate::{
     Error, Expected, Kind, ReadOptions, Table,
-    error::quote_all,
+    error::listed,
     limits,
     source::{Origin, Record, Source},
 };
@@ -85,6 +85,6 @@ fn drop_unnamed(table: &mut Table, named: &[bool]) {
         keep
     });
     if !remarks.is_empty() {
-        table.notes.push(format!("left out {}: beside the table, unnamed and mostly empty", quote_all(&remarks)));
+        table.notes.push(format!("left out {}: beside the table, unnamed and mostly empty", listed(&remarks)));
     }
 }

@@ -9,7 +9,7 @@ use parquet::{
 };
 
 use super::{Origin, Record, Rows, Source, guard::guarded};
-use crate::{Error, cell::date, error::quote_all, limits};
+use crate::{Error, calendar::spell, error::listed, limits};
 
 const FORMAT: &str = "Parquet";
 
@@ -58,7 +58,7 @@ pub(super) fn open<'a>(file: &str, bytes: Bytes) -> Result<Source<'a>, Error> {
     let rows = ParquetRows { file: file.into(), rows: RowIter::from_file_into(Box::new(reader)), uses, row: 0 };
     let mut source = Source::of(file, Origin::Array { width: names.len(), names: Some(names) }, rows);
     if !skipped.is_empty() {
-        source.notes.push(format!("left out the nested or index columns {}", quote_all(&skipped)));
+        source.notes.push(format!("left out the nested or index columns {}", listed(&skipped)));
     }
     Ok(source)
 }
@@ -80,10 +80,10 @@ impl Rows<'_> for ParquetRows {
 fn push(field: &Field, how: Use, record: &mut Record) {
     match *field {
         Field::Null => record.push(""),
-        Field::Long(time) if how == Use::Nanoseconds => record.push(&date::spell(SignedDuration::from_nanos(time))),
-        Field::TimestampMicros(time) => record.push(&date::spell(SignedDuration::from_micros(time))),
-        Field::TimestampMillis(time) => record.push(&date::spell(SignedDuration::from_millis(time))),
-        Field::Date(days) => record.push(&date::spell(SignedDuration::from_hours(24 * i64::from(days)))),
+        Field::Long(time) if how == Use::Nanoseconds => record.push(&spell(SignedDuration::from_nanos(time))),
+        Field::TimestampMicros(time) => record.push(&spell(SignedDuration::from_micros(time))),
+        Field::TimestampMillis(time) => record.push(&spell(SignedDuration::from_millis(time))),
+        Field::Date(days) => record.push(&spell(SignedDuration::from_hours(24 * i64::from(days)))),
         Field::Double(value) => record.push_number(value),
         Field::Float(value) => record.push_number(value),
         Field::Float16(value) => record.push_number(value.to_f32()),

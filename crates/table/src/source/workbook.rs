@@ -10,8 +10,9 @@ use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
 use super::{Origin, Record, Rows, Source, guard::guarded};
 use crate::{
     Error, ReadOptions,
-    cell::{Shape, date::DAY_SECONDS},
-    error::{quote, quote_all},
+    calendar::DAY_SECONDS,
+    cell::Shape,
+    error::{listed, quote},
     limits,
     table::find_name,
 };
@@ -38,7 +39,7 @@ pub(super) fn open<'a>(file: &str, bytes: &[u8], options: &ReadOptions) -> Resul
     let mut notes = Vec::new();
     let cells = if let Some(wanted) = &options.sheet {
         let by_position = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
-        let absent = || format!("there is no sheet {}; --sheet takes one of {}", quote(wanted), quote_all(&names));
+        let absent = || format!("there is no sheet {}; --sheet takes one of {}", quote(wanted), listed(&names));
         let index = find_name(names.iter().map(String::as_str), wanted).or_else(by_position);
         read_sheet(file, &mut workbook, &names[index.ok_or_else(|| Error::unusable(file, absent()))?])?
     } else {
@@ -46,7 +47,7 @@ pub(super) fn open<'a>(file: &str, bytes: &[u8], options: &ReadOptions) -> Resul
         let (name, cells) = first_table(file, &mut workbook, sheets.iter().map(|sheet| sheet.name.as_str()))?;
         names.retain(|other| other != name);
         if !names.is_empty() {
-            notes.push(format!("read sheet {}; --sheet picks another: {}", quote(name), quote_all(&names)));
+            notes.push(format!("read sheet {}; --sheet picks another: {}", quote(name), listed(&names)));
         }
         cells
     };

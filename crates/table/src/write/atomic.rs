@@ -31,6 +31,13 @@ impl AtomicFile {
         }
     }
 
+    /// Writes a whole file.
+    pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        let mut file = Self::create(path)?;
+        file.write_all(bytes).map_err(|cause| Error::Write { file: file.name.clone(), cause })?;
+        file.commit()
+    }
+
     /// Puts the content on disk and gives it the target's name.
     pub fn commit(self) -> Result<(), Error> {
         let finish = || {

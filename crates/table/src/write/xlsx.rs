@@ -5,12 +5,10 @@ use std::io;
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 use super::{AtomicFile, Outgoing, Sink};
-use crate::Kind;
+use crate::{Kind, calendar::EPOCH_SERIAL};
 
 const SHEET_ROWS: usize = 1_048_576;
 const SHEET_COLUMNS: usize = 16_384;
-/// Excel's serial number for 1970-01-01.
-const EPOCH_SERIAL: f64 = 25_569.0;
 /// Serial numbers are right only from 1900-03-01 on; earlier dates stay text.
 const FIRST_SERIAL: f64 = 61.0;
 

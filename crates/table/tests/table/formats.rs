@@ -49,7 +49,7 @@ fn a_workbook_opens_at_its_table() {
     // The decimal commas typed as text must not turn the stored 1.234 into 1234.
     assert_trial(&table);
     assert_eq!((table.columns().len(), numbers(&table, 3), table.row_number(0)), (4, &[2.5; 3][..], 5));
-    assert_noted(&table, &["\"trial\"", "\"notes\"", "--sheet", "row 1048576"]);
+    assert_noted(&table, &["'trial'", "'notes'", "--sheet", "row 1048576"]);
     let sheet = |name: &str| open("untidy.xlsx", &ReadOptions { sheet: Some(name.into()), ..Default::default() });
     assert_trial(&sheet("2").unwrap());
     assert_mentions(&sheet("other").unwrap_err().to_string(), &["other", "trial"]);
@@ -89,7 +89,7 @@ fn mat_variables_lie_side_by_side() {
 #[test]
 fn mat_refusals_list_what_the_file_holds() {
     let message = |names| open("packed.mat", &variables(names, false)).unwrap_err().to_string();
-    assert_mentions(&message(&[]), &["--variables", "\"X\" (3×2)", "\"net\" (a struct)", "\"about\" (text)"]);
+    assert_mentions(&message(&[]), &["--variables", "'X' (3×2)", "'net' (a struct)", "'about' (text)"]);
     assert_mentions(&message(&["P", "T"]), &["--transpose"]);
     assert_mentions(&message(&["net"]), &["not a numeric matrix"]);
     assert_mentions(&refusal([&[b' '; 124][..], b"\0\x02IM"].concat()), &["7.3", "-v7"]);
@@ -100,7 +100,7 @@ fn parquet_types() {
     let table = plainly("types.parquet");
     assert_eq!([0, 1, 2].map(|column| numbers(&table, column)), [[1.0, -2.0], [1.234, -0.05], [1.0, -1.0]]);
     assert_eq!(labels(&table, 3), ["4611686018427387905", "4611686018427387906"]);
-    assert_noted(&table, &["\"list\""]);
+    assert_noted(&table, &["'list'"]);
 }
 
 #[test]

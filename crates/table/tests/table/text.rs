@@ -63,7 +63,7 @@ fn rows_are_numbered_as_in_the_file() {
 #[test]
 fn broken_rows_are_named() {
     assert_mentions(&refusal("a,b\n1,2\n3,\"4\n5,6\n"), &["t.csv", "row 3", "quote"]);
-    assert_mentions(&refusal("a,b\n1,2\n3,4,5\n6,7\n8,9\n"), &["row 3", "\"5\"", "--delimiter"]);
+    assert_mentions(&refusal("a,b\n1,2\n3,4,5\n6,7\n8,9\n"), &["row 3", "'5'", "--delimiter"]);
     assert_mentions(&refusal("a b c\n1 2 3\n4 5\n6 7 8\n9 9 9\n"), &["row 3", "2 of 3"]);
     assert_mentions(&refusal("a,b\n1,5,2,5\n3,5,4,5\n"), &["row 2", "decimal commas"]);
     assert_mentions(&refusal([0, 1, 2, 3].repeat(50)), &["not a table"]);

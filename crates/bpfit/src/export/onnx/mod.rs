@@ -31,12 +31,12 @@ pub(super) fn file(arithmetic: &Arithmetic, name: &str) -> Vec<u8> {
 
     let names = |categorical: bool| {
         let inputs = arithmetic.inputs.iter().filter(|input| input.levels().is_some() == categorical);
-        inputs.map(|input| input.name.as_str()).collect::<Vec<_>>()
+        inputs.map(|input| input.name.clone()).collect::<Vec<_>>()
     };
-    let columns = [(NUMBERS, names(false)), (CATEGORIES, names(true)), (output, arithmetic.output_names())];
-    let entry = |(key, names): (&str, Vec<&str>)| Entry {
+    let columns = [(NUMBERS, names(false)), (CATEGORIES, names(true)), (output, arithmetic.outputs.meanings())];
+    let entry = |(key, names): (&str, Vec<String>)| Entry {
         key: key.into(),
-        value: format!("[{}]", joined(names, ", ", quoted)),
+        value: format!("[{}]", joined(&names, ", ", |name| quoted(name))),
     };
     let used = OPERATOR_SETS.into_iter().filter(|(domain, _)| graph.node.iter().any(|node| node.domain == *domain));
     let model = proto::Model {

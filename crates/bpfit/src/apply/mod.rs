@@ -1,0 +1,110 @@
+//! Applies a saved model to tables: predictions, and scores where the truth is known.
+
+mod file;
+mod point;
+
+use std::path::Path;
+
+use bpfit_engine::Precision;
+use bpfit_table::{Column, ReadOptions, Table};
+
+use crate::error::{Result, refuse};
+use crate::statistics::largest_at;
+use crate::{Model, Outcomes, Predictor};
+pub use file::{Applied, predict_file};
+pub use point::predict_point;
+
+const OUTSIDE: &str = "outside_training";
+
+/// What a prediction should include.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request {
+    /// Bounds that should hold this share of the true values.
+    pub interval: Option<f64>,
+    /// f64 unless stated.
+    pub precision: Option<Precision>,
+}
+
+/// A model's answers for the rows of a table.
+#[derive(Clone, Debug)]
+pub struct Predictions {
+    /// Row by row: each target's value, or each class's probability.
+    pub values: Vec<f64>,
+    /// For each target, the distance from a value to the bounds of its interval; empty if none was asked for.
+    pub half_widths: Vec<f64>,
+    /// For each row, the first input that lies outside the training data.
+    pub outside: Vec<Option<usize>>,
+    /// For each input, how many gaps there were.
+    pub gaps: Vec<usize>,
+}
+
+impl Model {
+    /// Reads a table with what this model knows: its columns' names and kinds, and its decimal mark and date order.
+    pub fn read_table(&self, path: &Path, options: &ReadOptions) -> Result<Table> {
+        Ok(Table::read_expecting(path, options, &self.coding.schema().expected(true))?)
+    }
+}
+
+impl Predictions {
+    fn new(model: &Model, predictor: &mut Predictor, table: &Table, request: Request) -> Result<Self> {
+        let half_widths = request.interval.map_or(Ok(vec![]), |level| model.half_widths(level))?;
+        let columns = model.schema()?.bind_inputs(table)?;
+        let values = predictor.predict_rows(&columns, &(0..table.rows() as u32).collect::<Vec<_>>());
+        let mut outside = vec![None; table.rows()];
+        for (index, (input, column)) in model.inputs().iter().zip(&columns).enumerate().rev() {
+            let beyond = outside.iter_mut().zip(column.values.iter()).filter(|(_, value)| input.is_outside(**value));
+            beyond.for_each(|(mark, _)| *mark = Some(index));
+        }
+        if let Some(row) = values.iter().position(|value| !value.is_finite()).map(|at| at / model.outputs().count()) {
+            let column = outside[row].map_or(String::new(), |index| format!(", column '{}'", columns[index].name));
+            refuse!(
+                Data,
+                "{}, row {}{column}: the values are too large to predict from",
+                table.source(),
+                table.row_number(row)
+            );
+        }
+        let gaps = columns.iter().map(|column| column.values.iter().filter(|value| value.is_nan()).count()).collect();
+        Ok(Self { values, half_widths, outside, gaps })
+    }
+
+    /// The columns that `predict` appends: `predicted_…`, then `prob_…` or `lower_…` and `upper_…`, then the mark.
+    pub fn columns(&self, model: &Model) -> Vec<Column> {
+        let (count, names) = (model.outputs().count(), model.outputs().names());
+        let shifted = |prefix: &str, name: &str, at: usize, by: f64| {
+            Column::from_numbers(
+                &format!("{prefix}_{name}"),
+                self.values.chunks_exact(count).map(|row| row[at] + by).collect(),
+            )
+        };
+        let mut columns = Vec::new();
+        if let Some(labels) = model.outputs().labels() {
+            let likeliest = self.values.chunks_exact(count).map(|row| Some(&labels[largest_at(row)]));
+            columns.push(Column::from_labels(&format!("predicted_{}", names[0]), likeliest));
+            columns.extend(labels.iter().enumerate().map(|(at, label)| shifted("prob", label, at, 0.0)));
+        } else {
+            columns.extend(names.iter().enumerate().map(|(at, name)| shifted("predicted", name, at, 0.0)));
+        }
+        for (at, (name, &width)) in names.iter().zip(&self.half_widths).enumerate() {
+            columns.extend([shifted("lower", name, at, -width), shifted("upper", name, at, width)]);
+        }
+        columns.push(Column::from_labels(
+            OUTSIDE,
+            self.outside.iter().map(|mark| Some(if mark.is_some() { "1" } else { "0" })),
+        ));
+        columns
+    }
+}
+
+/// Predicts every row of a table. Columns are matched by name, or by position where there are no names.
+pub fn predict(model: &Model, table: &Table, request: Request) -> Result<Predictions> {
+    Predictions::new(model, &mut model.predictor(request.precision.unwrap_or(Precision::F64)), table, request)
+}
+
+/// The predictions and the truth for each row that has its targets, and notes on what was left out.
+pub fn evaluate(model: &Model, table: &Table, precision: Precision) -> Result<(Outcomes, Vec<String>)> {
+    let mut notes = table.notes().to_vec();
+    let dataset = model.schema()?.bind(table, &mut notes)?;
+    let predicted = model.predictor(precision).predict_rows(&dataset.inputs, &dataset.rows);
+    Ok((Outcomes::new(&dataset, &dataset.rows, predicted), notes))
+}
