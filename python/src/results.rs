@@ -64,6 +64,8 @@ pub(crate) fn export_model(
     py.detach(|| {
         let bytes = export::export(&model.inner, format, &settings).map_err(exception)?;
         path.map(|path| AtomicFile::write_whole(&path, &bytes)).transpose().map_err(exception)?;
-        Ok((bytes, format.is_text(), export::notes(&model.inner, &settings).map_err(exception)?))
+        let mut notes = export::notes(&model.inner, &settings).map_err(exception)?;
+        notes.extend(export::missed_goal(&model.inner, &settings).map_err(exception)?);
+        Ok((bytes, format.is_text(), notes))
     })
 }

@@ -36,23 +36,23 @@ mod score;
 mod statistics;
 mod summary;
 
-pub use apply::{Applied, Predictions, Request, evaluate, predict, predict_file, predict_point};
+pub use apply::{Applied, Predictions, Request, Selection, evaluate, predict, predict_file, predict_point};
 pub use approx::{Function, Sampling, VariableRange, approx};
 pub use bpfit_engine::{
-    Activation, Embedding, Errors, Feature, Layer, Method, Metric, Mode, Network, Precision, Record, Schedule, Shape,
-    Stop,
+    Activation, Embedding, Errors, Feature, Goal, Layer, Method, Metric, Mode, Network, Precision, Record, Schedule,
+    Shape, Stop,
 };
 pub use bpfit_table::{
     AtomicFile, Column, Conventions, DateOrder, Decimal, Error as TableError, GAP, Kind, Labels, ReadOptions, Table,
     Writer, format_date,
 };
-pub use compare::{Comparison, Setting, Spread, Subject, Vary, compare};
+pub use compare::{Comparison, Example, Setting, Spread, Subject, Vary, compare};
 pub use data::{ColumnSummary, TableSummary};
 pub use error::Error;
-pub use fit::{Fit, fit};
+pub use fit::{Blank, Fit, fit};
 pub use formula::Formula;
 pub use memory::{Known, Matrix, RawLayer, train};
-pub use model::{Encoding, Input, Member, Model, Outputs, Predictor, Scaling, Slopes, Target};
+pub use model::{Accuracy, Encoding, Input, Member, Model, Outputs, Predictor, Scaling, Slopes, Target};
 pub use options::{
     Activations, ClassWeights, DataOptions, Effort, Hidden, LossKind, MethodChoice, NetworkOptions, Options, Rate,
     Scale, SplitKind, SplitOptions, Start, Task, Test, TrainingOptions,

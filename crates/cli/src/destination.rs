@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use bpfit::AtomicFile;
+use bpfit::export::Format;
+use bpfit::{AtomicFile, Writer};
 
 /// Refuses a path that is one of the inputs or cannot be written.
 pub(crate) fn check<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
@@ -12,9 +13,28 @@ pub(crate) fn check<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a Path>) 
         return Ok(());
     }
     if out.exists() && inputs.into_iter().any(|input| resolved(input) == resolved(out)) {
-        bail!("{} is one of this command's inputs, and would be overwritten; give another --out", out.display());
+        bail!("{} is one of this command's inputs, and would be overwritten; give another name", out.display());
     }
     AtomicFile::create(out)?;
+    Ok(())
+}
+
+/// The same for a table. `others` are all the other files that the command reads or writes.
+pub(crate) fn check_rows(flag: &str, out: &Path, others: &[&Path]) -> Result<()> {
+    check(out, others.iter().copied())?;
+    // Trying the format would end the input of a pipe's reader.
+    if out.is_file() || !out.exists() {
+        keep_apart(flag, out, others)?;
+        Writer::create(Some(out), &[])?;
+    }
+    Ok(())
+}
+
+/// Also refuses a file that is yet to be written.
+pub(crate) fn keep_apart(flag: &str, path: &Path, others: &[impl AsRef<Path>]) -> Result<()> {
+    if others.iter().any(|other| resolved(other.as_ref()) == resolved(path)) {
+        bail!("{flag} would overwrite {}, which this command also reads or writes", path.display());
+    }
     Ok(())
 }
 
@@ -29,6 +49,13 @@ impl ModelPath {
     pub fn new<'a>(out: Option<PathBuf>, name: &str, inputs: impl IntoIterator<Item = &'a Path>) -> Result<Self> {
         let stated = out.is_some();
         let path = out.unwrap_or_else(|| format!("{name}.model.json").into());
+        let is_other = |format| format != Format::Formula;
+        if Format::of_path(&path).is_some_and(is_other)
+            || path.extension().is_some_and(|end| end == "csv" || end == "html")
+        {
+            let why = "the model is saved as JSON; export writes it as code or a formula, and predict gives rows";
+            return Err(bpfit::Error::Usage(format!("{} is no name for a model: {why}", path.display())).into());
+        }
         check(&path, inputs)?;
         Ok(Self { path, stated })
     }
@@ -51,7 +78,7 @@ impl ModelPath {
 }
 
 /// Follows links, even on the way to a file that does not exist yet.
-pub(crate) fn resolved(path: &Path) -> PathBuf {
+fn resolved(path: &Path) -> PathBuf {
     let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
     let in_folder = || {
         let path = std::path::absolute(path).ok()?;

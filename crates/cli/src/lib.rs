@@ -10,6 +10,7 @@ mod show;
 
 use std::ffi::OsString;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// The exit statuses.
@@ -36,7 +37,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Train on a table, print how good the model is, and save it
-    #[command(allow_negative_numbers = true)]
+    #[command(alias = "train", allow_negative_numbers = true)]
     Fit(commands::Fit),
     /// Train on a formula to a stated error
     #[command(allow_negative_numbers = true)]
@@ -75,6 +76,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Err(error) => {
             // A closed pipe after --help is no failure.
             let _ = error.print();
+            tip(&words, &error).inspect(|tip| console::tell("tip", tip));
             return if error.use_stderr() { Exit::Usage } else { Exit::Done } as u8;
         }
     };
@@ -96,6 +98,17 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     result.unwrap_or_else(|error| explain(&error)) as u8
+}
+
+/// `compare --momentum 0,0.5` is a natural guess.
+fn tip(words: &[OsString], error: &clap::Error) -> Option<String> {
+    let [flag, values] =
+        [ContextKind::InvalidArg, ContextKind::InvalidValue].map(|kind| error.get(kind).map(ToString::to_string));
+    let is_list =
+        error.kind() == ErrorKind::ValueValidation && words.get(1)? == "compare" && values.as_ref()?.contains(',');
+    let flag = flag?.strip_prefix("--")?.split(' ').next()?.to_owned();
+    (is_list && flag != "vary" && flag != "range")
+        .then_some(format!("to try several values, give --vary {flag}={}", values?))
 }
 
 fn explain(error: &anyhow::Error) -> Exit {

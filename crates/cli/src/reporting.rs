@@ -8,7 +8,7 @@ use bpfit_report::Report;
 use clap::Args;
 
 use crate::console::Console;
-use crate::destination::{self, resolved};
+use crate::destination::{self, keep_apart};
 
 #[derive(Args)]
 pub(crate) struct Reporting {
@@ -45,7 +45,7 @@ impl Reporting {
     ) -> Result<Planned<'a>> {
         let mut planned = Planned { flags: self, words, others: others.into_iter().map(Path::to_owned).collect() };
         if let Some(page) = &self.report {
-            planned.keep_apart("--report", page)?;
+            keep_apart("--report", page, &planned.others)?;
             // The page may go into the folder of plots, which is yet to be made.
             if self.plots.as_deref().is_none_or(|folder| folder.exists() || page.parent() != Some(folder)) {
                 destination::check(page, planned.others.iter().map(PathBuf::as_path))?;
@@ -53,7 +53,7 @@ impl Reporting {
             planned.others.push(page.clone());
         }
         if let Some(folder) = &self.plots {
-            planned.keep_apart("--plots", folder)?;
+            keep_apart("--plots", folder, &planned.others)?;
             let found = folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
             if !found.is_dir() {
                 bail!("--plots: {} is not a folder", found.display());
@@ -74,7 +74,11 @@ impl Planned<'_> {
         }
         let report = Report { command: Some(self.command()), ..make() };
         if let Some(folder) = plots {
-            report.plot_files(folder).iter().flatten().try_for_each(|file| self.keep_apart("--plots", file))?;
+            report
+                .plot_files(folder)
+                .iter()
+                .flatten()
+                .try_for_each(|file| keep_apart("--plots", file, &self.others))?;
             console.notes(&report.save_plots(folder)?);
             console.notes(&[format!("saved {} charts in {}", report.figures().count(), folder.display())]);
         }
@@ -93,12 +97,5 @@ impl Planned<'_> {
             if is_bare { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
         };
         format!("bpfit{}", self.words.iter().skip(1).map(quoted).collect::<String>())
-    }
-
-    fn keep_apart(&self, flag: &str, path: &Path) -> Result<()> {
-        if self.others.iter().any(|other| resolved(other) == resolved(path)) {
-            bail!("{flag} would overwrite {}, which this command also reads or writes", path.display());
-        }
-        Ok(())
     }
 }

@@ -22,3 +22,11 @@ pub(crate) fn cells(column: &Column, exact: bool) -> Vec<String> {
 pub(crate) fn coverage(level: f64) -> String {
     format!("The bounds should hold {}% of the true values.", (100.0 * level) as f32)
 }
+
+/// The last of a prediction's columns marks rows outside the training data, and only shows where there is one.
+pub(crate) fn without_idle_mark(columns: &[Column]) -> &[Column] {
+    match columns {
+        [others @ .., marks] if marks.labels().levels == ["0"] => others,
+        all => all,
+    }
+}

@@ -1,10 +1,10 @@
 //! The report on compared settings.
 
-use bpfit::{Comparison, Setting, Spread};
+use bpfit::{Comparison, Metric, Setting, Spread};
 
 use crate::chart::bounds;
-use crate::text::{metric, number};
-use crate::{Axis, Color, Figure, Grid, Plot, Report, Scale, Series, Size, row};
+use crate::text::{metric, network, number};
+use crate::{Axis, Color, Figure, Grid, Guide, Plot, Report, Scale, Series, Size, row};
 
 const MOST_DRAWN: usize = 40;
 
@@ -14,7 +14,10 @@ impl Report {
     /// The settings in their order, and how much their errors and their costs vary from run to run.
     pub fn of_comparison(comparison: &Comparison) -> Self {
         let mut report = Self::new("Comparison of settings", verdict(comparison));
-        report.section("Scores").table(self::comparison(comparison)).text(comparison_key(comparison));
+        report
+            .section("Scores")
+            .table(self::comparison(comparison))
+            .text(comparison_key(comparison).replace('\n', " "));
         let settings = &comparison.settings[..comparison.settings.len().min(MOST_DRAWN)];
         let which =
             if settings.len() < comparison.settings.len() { format!("best {MOST_DRAWN} ") } else { String::new() };
@@ -27,6 +30,7 @@ impl Report {
             Figure::new(format!("settings {what}"), title, spreads(settings, axis, of)).captioned(&caption)
         };
         let (epochs, work): (Part, Part) = (|one| one.epochs, |one| one.work);
+        report.section("Learning curves").figures(curves(settings));
         report
             .section("Spread")
             .figure(figure("error", "Error by setting", &error, |one| one.error))
@@ -54,6 +58,13 @@ fn verdict(comparison: &Comparison) -> String {
         [only] => format!("The one setting, {}, has {}.", only.setting, error(only)),
         [best, next, ..] => {
             let lead = match comparison.repeats {
+                _ if comparison.ranked_by_work
+                    && best.goal_met > Some(0.5)
+                    && next.goal_met > Some(0.5)
+                    && best.work.median < next.work.median =>
+                {
+                    "and it meets the goal with less work than"
+                }
                 ..3 => "but that is too few runs to tell it from",
                 _ if best.error.q3 < next.error.q1 => "and its quartiles lie below those of",
                 _ => "but its quartiles overlap those of",
@@ -61,6 +72,28 @@ fn verdict(comparison: &Comparison) -> String {
             format!("The best setting is {}, with {}, {lead} {}.", best.setting, error(best), next.setting)
         }
     }
+}
+
+/// The best settings' first runs, which all have the same seed.
+fn curves(settings: &[Setting]) -> Option<Figure> {
+    let goal = settings.first()?.example.goal;
+    let measure = goal.map_or(Metric::Rmse, |goal| goal.metric);
+    let drawn = &settings[..settings.len().min(Color::ALL.len())];
+    let line = |(one, color): (&Setting, Color)| {
+        let history = one.example.trained.history.iter().filter(|record| record.epoch > 0);
+        let (epochs, errors) = history.map(|record| (record.epoch as f64, record.train.measure(measure))).unzip();
+        Series::line(&one.setting, epochs, errors).colored(color)
+    };
+    let y = Axis::new(format!("training {}", metric(measure.name()))).scaled(Scale::Log);
+    let mut plot = Plot::new(Axis::new("epoch").scaled(Scale::Log), y).with_all(drawn.iter().zip(Color::ALL).map(line));
+    if let Some(goal) = goal.filter(|_| drawn.iter().all(|one| one.example.goal == goal)) {
+        plot = plot.guide(Guide::Horizontal(goal.value), "goal");
+    }
+    let which =
+        if drawn.len() < settings.len() { format!("the best {} settings", drawn.len()) } else { "each setting".into() };
+    let figure = Figure::new("learning-curves", "Learning curves", plot.sized(Size::Wide));
+    let has_curve = drawn.iter().any(|one| one.example.trained.epochs > 1);
+    has_curve.then(|| figure.captioned(format!("The first run of {which}, all with the same seed, on log scales.")))
 }
 
 fn spreads(settings: &[Setting], title: &str, of: Part) -> Plot {
@@ -102,7 +135,17 @@ pub fn comparison(comparison: &Comparison) -> Grid {
     Grid::new(rows, 1)
 }
 
-/// How to read that table.
-pub fn comparison_key(Comparison { metric, repeats, .. }: &Comparison) -> String {
-    format!("Medians of {repeats} runs, with quartiles; best first. Errors are {metric}, and work is multiply-adds.")
+/// How to read that table, one sentence or two to a line.
+pub fn comparison_key(Comparison { metric, repeats, ranked_by_work, settings, .. }: &Comparison) -> String {
+    let mut key = format!(
+        "Medians of {repeats} runs, with quartiles; best first. Errors are {metric}, and work is multiply-adds.\n"
+    );
+    if *ranked_by_work {
+        key += "Settings that meet the goal with about the same error are ranked by their work.\n";
+    }
+    if let Some(trained) = settings.first().map(|best| &best.example.trained) {
+        let network = network(&trained.layers, &trained.activations);
+        key += &format!("The first is {network}, trained by {} {}.\n", trained.method, trained.settings);
+    }
+    key
 }

@@ -4,7 +4,7 @@ use bpfit::{Fit, Held, Metric, Model, Options, Outcomes, Record, Scores, Stop, S
 
 use crate::text::{metric, names, number};
 use crate::{Axis, Chart, Color, Diagram, Figure, Guide, Plot, Report, Scale, Series};
-use crate::{classes, function, tables, values};
+use crate::{blank, classes, function, tables, values};
 
 /// More layers than this have no room side by side.
 const MOST_LAYERS_DRAWN: usize = 12;
@@ -13,8 +13,9 @@ impl Report {
     /// What `fit` or `approx` made with these options: its scores, its errors, how it learned, and the network.
     pub fn of_fit(fit: &Fit, options: &Options) -> Self {
         let summary = &fit.summary;
-        let mut report = Self::new(format!("Model of {}", names(&summary.target)), verdict(summary, options));
+        let mut report = Self::new(format!("Model of {}", names(&summary.target)), verdict(fit, options));
         report.section("Scores").table(tables::fit_scores(summary)).text(tables::remarks(summary).replace('\n', " "));
+        fit.blank.iter().for_each(|rows| blank::add(&mut report, rows));
         let held = if summary.test_kind == Some(Held::CrossValidation) { "cross-validation" } else { "test" };
         let sets: Vec<_> =
             [("train", &fit.train)].into_iter().chain(fit.test.iter().map(|test| (held, test))).collect();
@@ -23,7 +24,7 @@ impl Report {
             _ => add_outcomes(&mut report, &sets),
         }
         let training = report.section("Training").figures(learning_curve(summary, options));
-        training.table(tables::facts(fit, options)).table(tables::tried(summary));
+        training.table(tables::facts(fit, options)).table(tables::tried(summary)).text(tables::tried_key(summary));
         report.section("Network").figures(network(&fit.model));
         Self { notes: summary.notes.clone(), ..report }
     }
@@ -58,7 +59,8 @@ fn finding(target: &str, scores: &Scores) -> String {
     }
 }
 
-fn verdict(summary: &Summary, options: &Options) -> String {
+fn verdict(fit: &Fit, options: &Options) -> String {
+    let summary = &fit.summary;
     let scores = summary.check.as_ref().or(summary.test.as_ref()).unwrap_or(&summary.train);
     let rows = match scores {
         Scores::Values(own) => own.rows,
@@ -67,7 +69,8 @@ fn verdict(summary: &Summary, options: &Options) -> String {
     let found = finding(&names(&summary.target), scores);
     let mut text = match (&summary.check, summary.test_kind) {
         (Some(Scores::Values(check)), _) => {
-            format!("On {rows} check points, the model is within {} of the function", number(check.max_error))
+            let largest = fit.model.accuracy().map_or(check.max_error, |accuracy| accuracy.error);
+            format!("On all points that were tried, the model is within {} of the function", number(largest))
         }
         (_, Some(Held::CrossValidation)) => format!("By cross-validation on {rows} rows, {found}"),
         (_, Some(_)) => format!("On {rows} test rows that it never saw, {found}"),
@@ -79,8 +82,8 @@ fn verdict(summary: &Summary, options: &Options) -> String {
         None => String::new(),
     };
     if let (Some(met), Some(goal)) = (summary.goal_met, options.training.goal) {
-        let on = if met { " on the training set" } else { "" };
-        text += &format!("; the goal of {goal:?} was {}met{on}", if met { "" } else { "not " });
+        let verdict = if met { tables::goal_met(fit) } else { "not met" };
+        text += &format!("; the goal of {goal:?} was {verdict}");
     }
     match summary.trained.stop {
         Stop::Diverged => format!("Training diverged, so do not use this model. {text}."),
@@ -113,7 +116,12 @@ fn learning_curve(summary: &Summary, options: &Options) -> Option<Figure> {
         plot = plot.guide(Guide::Vertical(trained.kept_epoch as f64), "kept");
     }
     let whose = if trained.members > 1 { "The leading network's" } else { "The" };
-    let caption = format!("{whose} error after each epoch of {}, on a log scale.", trained.method);
+    let mut caption = format!("{whose} error after each epoch of {}, on a log scale.", trained.method);
+    let errors = || trained.history.iter().map(|one| one.train.measure(measure));
+    if trained.effective_weights.is_some() && errors().next_back() > errors().reduce(f64::min).map(|least| 1.1 * least)
+    {
+        caption += " It rises on purpose: bayes gives up some fit to the training rows so as not to learn their noise.";
+    }
     Some(Figure::new("learning-curve", "Learning curve", plot).captioned(caption))
 }
 

@@ -79,8 +79,9 @@ pub fn backtest(Backtest { rows, steps, scores, .. }: &Backtest) -> Grid {
 /// The first rows of a forecast.
 pub fn future(future: &Future) -> Grid {
     let columns: Vec<_> = future.columns.iter().enumerate().map(|(at, column)| cells(column, at == 0)).collect();
-    let line = |line: usize| columns.iter().map(|cells| cells[line].clone()).collect();
-    Grid::new((0..=future.predicted.len().min(MOST_LINES)).map(line).collect(), 1)
+    let mut grid = Grid::of_columns(&columns, 1);
+    grid.rows.truncate(1 + MOST_LINES);
+    grid
 }
 
 /// How to read those.

@@ -90,12 +90,12 @@ fn figure(figure: &Figure) -> Markup {
     }
 }
 
-/// Keeps flags and shapes such as `--rate` and `8-10-1` whole, where a browser would break a line after a hyphen.
+/// Keeps flags and shapes such as `--rate`, `rate=0.5` and `8-10-1` whole, where a browser would break a line.
 fn unbroken(text: &str) -> Markup {
     const LONGEST: usize = 20;
     html! {
         @for word in plain(text).split_inclusive(' ') {
-            @if word.contains('-') && word.len() <= LONGEST {
+            @if word.contains(['-', '=']) && word.len() <= LONGEST {
                 span { (word.trim_end()) } (&word[word.trim_end().len()..])
             } @else {
                 (word)

@@ -13,6 +13,7 @@
 //! assert!(report.html().contains("<svg"));
 //! ```
 
+mod blank;
 mod cells;
 mod chart;
 mod classes;

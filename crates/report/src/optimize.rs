@@ -2,7 +2,7 @@
 
 use bpfit::optimize::{Goal, Optimum, Profile};
 
-use crate::cells::{cells, coverage};
+use crate::cells::{cells, coverage, without_idle_mark};
 use crate::chart::bounds;
 use crate::text::number;
 use crate::{Axis, Color, Figure, Grid, Guide, Plot, Report, Scale, Series, Size, row};
@@ -39,9 +39,7 @@ impl Report {
 pub fn settings(optimum: &Optimum) -> Grid {
     let ranks = (1..=optimum.settings.len()).map(|rank| rank.to_string());
     let mut lines: Vec<Vec<String>> = vec![row!["Setting"].into_iter().chain(ranks).collect()];
-    lines.extend(optimum.columns.iter().map(|column| cells(column, false)));
-    // The mark for settings outside the training data only shows where there is one.
-    lines.pop_if(|marks| marks[1..].iter().all(|mark| mark == "0"));
+    lines.extend(without_idle_mark(&optimum.columns).iter().map(|column| cells(column, false)));
     Grid::new(lines, 1)
 }
 

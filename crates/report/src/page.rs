@@ -106,6 +106,12 @@ impl Grid {
         Self { rows, words, has_header: true }
     }
 
+    /// The same from columns that each begin with their name.
+    pub(crate) fn of_columns(columns: &[Vec<String>], words: usize) -> Self {
+        let line = |line: usize| columns.iter().map(|cells| cells[line].clone()).collect();
+        Self::new((0..columns.first().map_or(0, Vec::len)).map(line).collect(), words)
+    }
+
     /// Rows of a name and its value.
     pub fn facts(rows: Vec<Vec<String>>) -> Self {
         Self { rows, words: 2, has_header: false }

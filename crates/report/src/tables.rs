@@ -6,7 +6,7 @@ pub use crate::compare::{comparison, comparison_key};
 pub use crate::explain::table::{explanation, explanation_key};
 pub use crate::forecast::{backtest, forecast_facts, future, future_key};
 pub use crate::optimize::{settings, settings_key};
-use crate::text::{layers, names, number};
+use crate::text::{layers, names, network, number};
 use crate::{Grid, row};
 
 /// What was trained on what, and why it stopped.
@@ -15,9 +15,7 @@ pub fn facts(fit: &Fit, options: &Options) -> Grid {
     let task = fit.model.outputs().labels().map_or("regression".into(), |labels| format!("{} classes", labels.len()));
     let mut facts =
         vec![row!["Target", format!("{} ({task})", names(&summary.target))], row!["Inputs", names(&summary.inputs)]];
-    let mut activations: Vec<String> = trained.activations.iter().map(ToString::to_string).collect();
-    activations.dedup();
-    let network = format!("{} ({})", layers(&trained.layers), activations.join(", "));
+    let network = network(&trained.layers, &trained.activations);
     facts.push(match trained.members {
         1 => row!["Network", format!("{network}, {} weights", trained.weights)],
         count => row!["Networks", format!("{count} with {} weights in all, led by {network}", trained.weights)],
@@ -31,10 +29,19 @@ pub fn facts(fit: &Fit, options: &Options) -> Grid {
             .map(|count| row!["Effective", format!("{count:.1} weights")]),
     );
     facts.extend(options.training.goal.map(|goal| {
-        let verdict = if summary.goal_met == Some(true) { "met" } else { "NOT met" };
+        let verdict = if summary.goal_met == Some(true) { goal_met(fit) } else { "NOT met" };
         row!["Goal", format!("{} error of {goal:?}: {verdict}", options.training.goal_metric.unwrap_or(Metric::Max))]
     }));
     Grid::facts(facts)
+}
+
+/// Says where a goal that was met holds.
+pub(crate) fn goal_met(fit: &Fit) -> &'static str {
+    match fit.model.accuracy() {
+        Some(accuracy) if accuracy.goal.is_some() => "met",
+        Some(_) => "met on the training points",
+        None => "met on the training rows",
+    }
 }
 
 fn stop(trained: &Trained) -> String {
@@ -48,6 +55,9 @@ fn stop(trained: &Trained) -> String {
         Stop::TimeLimit => "the time limit passed",
         Stop::Interrupted => "interrupted",
     };
+    if trained.epochs == 0 && trained.stop == Stop::Goal {
+        return "at once: the starting weights met the goal".into();
+    }
     let mut text = format!("after {} epochs: {reason}", trained.epochs);
     if trained.kept_epoch != trained.epochs {
         text += &format!("; kept epoch {}", trained.kept_epoch);
@@ -70,6 +80,14 @@ pub fn tried(summary: &Summary) -> Grid {
         rows.push(row![layers(&one.layers), one.method, one.weights, number(one.error), share]);
     }
     Grid::new(if tried.is_empty() { vec![] } else { rows }, 2)
+}
+
+/// How to read that table, if it needs saying.
+pub fn tried_key(summary: &Summary) -> &'static str {
+    match summary.trained.tried.is_empty() || summary.check.is_some() {
+        true => "",
+        false => "These errors, on folds of the training rows, only made the choice. Judge the model by its scores.",
+    }
 }
 
 /// A fit's scores on each set of rows, and its rivals'.

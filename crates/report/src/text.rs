@@ -30,6 +30,13 @@ pub fn layers(sizes: &[usize]) -> String {
     sizes.iter().map(usize::to_string).collect::<Vec<_>>().join("-")
 }
 
+/// Its sizes and its activations, such as `8-10-1 (tanh, linear)`.
+pub(crate) fn network(sizes: &[usize], activations: &[bpfit::Activation]) -> String {
+    let mut names: Vec<&str> = activations.iter().map(|activation| activation.name()).collect();
+    names.dedup();
+    format!("{} ({})", layers(sizes), names.join(", "))
+}
+
 /// A measure of error as it is written in a sentence, from its key in JSON.
 pub fn metric(key: &str) -> &str {
     match key {

@@ -152,6 +152,21 @@ impl Column {
         }
     }
 
+    /// Numbers lose their spelling, which only some of them have kept, so that all are written alike.
+    pub(crate) fn pick(&self, rows: &[usize]) -> Self {
+        let values = match &self.values {
+            Values::Labels(labels) => Values::Labels(Labels::collect(rows.iter().map(|&row| labels.get(row)))),
+            Values::Numbers { values, spellings } => {
+                let values: Vec<f64> = rows.iter().map(|&row| values[row]).collect();
+                let spelled = values.iter().filter(|value| value.is_nan() || self.kind == Kind::Date);
+                let kept = spelled.filter_map(|value| spellings.get_key_value(&value.to_bits()));
+                Values::Numbers { spellings: kept.map(|(bits, text)| (*bits, text.clone())).collect(), values }
+            }
+        };
+        let column = Self::new(&self.name, self.kind, values, self.fault.as_deref().cloned());
+        Self { fault: column.fault.filter(|_| column.kind != Kind::Empty), ..column }
+    }
+
     pub(crate) fn rename(&mut self, name: String) {
         if let Some(fault) = &mut self.fault {
             fault.column.clone_from(&name);

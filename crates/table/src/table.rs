@@ -72,6 +72,22 @@ impl Table {
         Ok(self)
     }
 
+    /// Some of the rows, from 0, which keep their numbers in the file.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such row.
+    pub fn pick(&self, rows: &[usize]) -> Self {
+        Self {
+            source: self.source.clone(),
+            columns: self.columns.iter().map(|column| column.pick(rows)).collect(),
+            notes: self.notes.clone(),
+            runs: rows.iter().map(|&row| self.row_number(row)).enumerate().collect(),
+            last_variable: self.last_variable.clone(),
+            ..*self
+        }
+    }
+
     /// The file's name as given.
     pub fn source(&self) -> &str {
         &self.source

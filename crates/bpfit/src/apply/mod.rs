@@ -11,7 +11,7 @@ use bpfit_table::{Column, ReadOptions, Table};
 use crate::error::{Result, refuse};
 use crate::statistics::largest_at;
 use crate::{Model, Outcomes, Predictor};
-pub use file::{Applied, predict_file};
+pub use file::{Applied, Selection, predict_file};
 pub use point::predict_point;
 
 const OUTSIDE: &str = "outside_training";

@@ -28,10 +28,11 @@ impl FromStr for VariableRange {
     fn from_str(text: &str) -> std::result::Result<Self, String> {
         let parts = text.split_once('=').and_then(|(name, ends)| Some((name.trim(), ends.split_once(':')?)));
         let (name, (low, high)) = parts.ok_or("give NAME=LOW:HIGH, such as x=-3:3")?;
-        let end = |text| {
-            Formula::parse(text, &[])
-                .map(|end| end.evaluate(&[0.0])[0])
-                .map_err(|_| format!("'{text}' is not a number"))
+        let end = |text: &str| {
+            Formula::parse(text, &[]).map(|end| end.evaluate(&[0.0])[0]).map_err(|_| match text.contains('=') {
+                true => "give one --range for each variable".into(),
+                false => format!("'{text}' is not a number"),
+            })
         };
         Ok(Self { name: name.into(), low: end(low)?, high: end(high)? })
     }

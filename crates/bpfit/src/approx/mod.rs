@@ -2,11 +2,12 @@
 
 mod domain;
 mod refine;
+mod single;
 mod starts;
 
 use std::time::Instant;
 
-use bpfit_engine::{Method, Precision, Random, Shape};
+use bpfit_engine::{Method, Metric, Precision, Random, Shape};
 
 use crate::data::{Dataset, TableLayout, Variable};
 use crate::error::{Result, listed, refuse};
@@ -14,7 +15,7 @@ use crate::learn::{self, Lesson, Plan};
 use crate::options::Job;
 use crate::runner::Runner;
 use crate::statistics::strided;
-use crate::{Fit, Formula, Hidden, Model, Options, Outcomes, Scale, Watch};
+use crate::{Accuracy, Encoding, Fit, Formula, Hidden, MethodChoice, Model, Options, Outcomes, Scale, Watch};
 pub use domain::{Sampling, VariableRange};
 
 /// Points in the final check for one variable, and for several.
@@ -24,11 +25,20 @@ const CHECK_POINTS: (usize, usize) = (4000, 100_000);
 pub trait Function: Sync {
     /// Its value at each point. A point is one value for each variable, and the points follow one another.
     fn values(&self, points: &[f64]) -> Result<Vec<f64>>;
+
+    /// The formula that it is, if it is one, for the model to name.
+    fn formula(&self) -> Option<&Formula> {
+        None
+    }
 }
 
 impl Function for Formula {
     fn values(&self, points: &[f64]) -> Result<Vec<f64>> {
         Ok(self.evaluate(points))
+    }
+
+    fn formula(&self) -> Option<&Formula> {
+        Some(self)
     }
 }
 
@@ -68,26 +78,40 @@ pub(crate) fn approx_with(
     let from = options.network.from.as_deref().map(Model::load).transpose()?;
     let mut options = options.clone();
     options.splits.validation = Some(0.0);
+    // To hold a goal in f32, `lm` needs all the digits that it can get while it trains.
+    let in_f32 = options.network.precision == Some(Precision::F32) && sampling.samples.is_none();
+    options
+        .network
+        .precision
+        .take_if(|_| in_f32 && options.training.method.is_none_or(|one| one == MethodChoice::Named(Method::Lm)));
     options.network.precision.get_or_insert(Precision::F64);
-    let task = Approximation { function, sampling, options: &options, from: from.as_ref() };
+    let task = Approximation { function, sampling, options: &options, from: from.as_ref(), in_f32 };
     let mut random = Random::new(options.training.seed.unwrap_or(0));
     let check = task.sample(&sampling.scattered(task.by_variables(CHECK_POINTS), &mut random.fork()))?;
-    let (learned, points) = match sampling.samples {
+    let (mut learned, points, pool) = match sampling.samples {
         Some(side) if !task.may_grow() => {
             let points = task.sample(&sampling.grid(side))?;
             let lesson = task.lesson(&points);
             let material = lesson.encode(lesson.coding(Some(Scale::MinMax))?)?;
             let plans = task.plans(&material, &Plan::hidden(&options))?;
-            (learn::train(&material, plans, random, runner)?, points)
+            (learn::train(&material, plans, random, runner)?, points, None)
         }
         _ => refine::learn(task, random, runner)?,
     };
+    // After --from, the ranges would also cover the earlier model's, where nothing has been checked.
+    for (input, VariableRange { low, high, .. }) in learned.model.coding.inputs.iter_mut().zip(&sampling.ranges) {
+        if let Encoding::Number { range, .. } = &mut input.encoding {
+            *range = [*low, *high];
+        }
+    }
+    learned.model.accuracy =
+        task.accuracy(&learned.model, &[&points, &check].into_iter().chain(&pool).collect::<Vec<_>>());
     let train = Outcomes::of(&learned.model, &points, &points.rows);
     let checked = Outcomes::of(&learned.model, &check, &check.rows);
     let mut fit = Fit::new(learned, &options, train, began);
-    if sampling.samples.is_none() {
-        let holds = options.goal().map(|goal| refine::measure(goal.metric, &checked, points.rows.len()) <= goal.value);
-        fit.summary.goal_met = fit.summary.goal_met.zip(holds).map(|(trained, fresh)| trained && fresh);
+    if let (Some(goal), Some(pool)) = (options.goal(), &pool) {
+        let error = |set| refine::measure(goal.metric, &task.judged(&fit.model, set), points.rows.len());
+        fit.summary.goal_met = Some([&points, &check, pool].into_iter().all(|set| error(set) <= goal.value));
     }
     (fit.summary.check, fit.test) = (Some(checked.scores()), Some(checked));
     fit.points = Some([&points, &check].map(columns));
@@ -104,6 +128,8 @@ struct Approximation<'a> {
     sampling: &'a Sampling,
     options: &'a Options,
     from: Option<&'a Model>,
+    /// Whether the goal must hold when the model is computed in f32.
+    in_f32: bool,
 }
 
 impl<'a> Approximation<'a> {
@@ -113,6 +139,27 @@ impl<'a> Approximation<'a> {
 
     fn may_grow(self) -> bool {
         self.from.is_none() && matches!(self.options.network.hidden, None | Some(Hidden::Auto))
+    }
+
+    /// The outcomes that the goal is judged by.
+    fn judged(self, model: &Model, points: &Dataset) -> Outcomes {
+        let outcomes = Outcomes::of(model, points, &points.rows);
+        if self.in_f32 { single::worsened(model, points, outcomes) } else { outcomes }
+    }
+
+    /// `None` if the model's answers are not finite.
+    fn accuracy(self, model: &Model, sets: &[&Dataset]) -> Option<Accuracy> {
+        let (mut error, mut error_f32) = (0.0, 0.0);
+        for points in sets {
+            let outcomes = Outcomes::of(model, points, &points.rows);
+            error = outcomes.errors().largest.max(error);
+            error_f32 = single::worsened(model, points, outcomes).errors().largest.max(error_f32);
+        }
+        let goal = self.options.goal().filter(|goal| goal.metric == Metric::Max && error <= goal.value);
+        let formula = self.function.formula().map(|formula| formula.text.clone());
+        let accuracy =
+            Accuracy { formula, goal: goal.map(|goal| goal.value), error, error_f32: error_f32.min(f64::MAX) };
+        error.is_finite().then_some(accuracy)
     }
 
     fn lesson(self, dataset: &'a Dataset) -> Lesson<'a> {
@@ -157,7 +204,8 @@ impl<'a> Approximation<'a> {
             refuse!(Data, "--from: the model is not one function of {}, in that order", listed(names()));
         }
         let column = |(at, name): (usize, &String)| Variable::numbers(name, at, strided(points, at, count));
-        let mut target = if names().any(|name| name == "y") { "f" } else { "y" }.to_owned();
+        let stated = self.function.formula().and_then(|formula| formula.result.as_deref());
+        let mut target = stated.unwrap_or(if names().any(|name| name == "y") { "f" } else { "y" }).to_owned();
         while names().any(|name| *name == target) {
             target.push('_');
         }

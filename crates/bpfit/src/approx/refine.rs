@@ -16,6 +16,10 @@ use crate::{Effort, Model, Outcomes, Scale, Tried};
 const POOL_POINTS: (usize, usize) = (20_001, 60_000);
 /// The first training points.
 const FIRST_POINTS: (usize, usize) = (65, 400);
+/// In f32, training aims this much lower still, to leave room for rounding.
+const F32_MARGIN: f64 = 0.8;
+/// About the error of an activation in f32. As a ridge, it weighs an output weight's rounding against its gain.
+const F32_RIDGE: f64 = 1e-6;
 const POINTS_PER_WEIGHT: usize = 4;
 /// Training and the pool aim this far under the goal, so that it holds between their points too.
 const MARGINS: (f64, f64) = (0.9, 0.97);
@@ -58,7 +62,12 @@ struct Refiner<'a> {
     tried: Vec<Tried>,
 }
 
-pub(super) fn learn(task: Approximation, mut random: Random, runner: Runner) -> Result<(Learned, Dataset<'static>)> {
+/// The model, its training points, and the dense points that were searched for errors unless the grid is stated.
+pub(super) fn learn(
+    task: Approximation,
+    mut random: Random,
+    runner: Runner,
+) -> Result<(Learned, Dataset<'static>, Option<Dataset<'static>>)> {
     let (sampling, given) = (task.sampling, &task.options.training);
     let points = sampling
         .samples
@@ -91,15 +100,17 @@ pub(super) fn learn(task: Approximation, mut random: Random, runner: Runner) -> 
         None => trained.stop,
     };
     if task.may_grow() {
+        refiner.tried.reverse();
         refiner.tried.sort_by_key(|tried| tried.weights);
+        refiner.tried.dedup_by_key(|tried| tried.weights);
         refiner.tried.iter_mut().for_each(|tried| tried.share = f64::from(tried.layers == trained.layers));
         trained.tried = refiner.tried;
     }
-    Ok((learned, task.sample(&refiner.points[..points * sampling.ranges.len()])?))
+    Ok((learned, task.sample(&refiner.points[..points * sampling.ranges.len()])?, refiner.pool.map(|(_, pool)| pool)))
 }
 
 impl Refiner<'_> {
-    /// Grows by a quarter at a time, and then bisects back to the smallest network that still meets the goal.
+    /// Grows by a quarter at a time, and then takes units away for as long as the goal still holds.
     fn grow(&mut self, budget: f64, runner: Runner) -> Result<Attempt> {
         let (mut too_few, mut units) = (0, 1);
         let mut best = self.attempt(&[units], None, runner)?;
@@ -111,11 +122,12 @@ impl Refiner<'_> {
                 best = next;
             }
         }
-        while best.holds && units - too_few > 1 + units / 20 && may_go_on(self.work) {
-            let middle = (too_few + units) / 2;
-            match self.attempt(&[middle], Some(&best.learned.model), runner)? {
-                next if next.holds => (best, units) = (next, middle),
-                _ => too_few = middle,
+        // A size that failed from scratch often succeeds from a larger network that is known to be good.
+        let mut step = units - too_few;
+        while best.holds && step > units / 20 && step < units && may_go_on(self.work) {
+            match self.attempt(&[units - step], Some(&best.learned.model), runner)? {
+                next if next.holds => (best, units) = (next, units - step),
+                _ => step /= 2,
             }
         }
         Ok(best)
@@ -140,11 +152,15 @@ impl Refiner<'_> {
             // The pool is large, so a network that fails even on its training points is spared it.
             let judged = if learned.trained.stop == Stop::Goal { judged } else { &dataset };
             let outcomes = Outcomes::of(&learned.model, judged, &judged.rows);
-            let error = measure(self.goal.metric, &outcomes, material.len());
+            let lacks_points = measure(self.goal.metric, &outcomes, material.len()) > self.aim();
+            let error = measure(self.goal.metric, &self.task.judged(&learned.model, judged), material.len());
             let holds = error <= self.goal.value * if self.pool.is_some() { MARGINS.1 } else { 1.0 }
                 && learned.trained.stop == Stop::Goal;
-            let go_on =
-                !holds && learned.trained.stop == Stop::Goal && round < MOST_ROUNDS && self.add_worst(&outcomes);
+            let go_on = !holds
+                && lacks_points
+                && learned.trained.stop == Stop::Goal
+                && round < MOST_ROUNDS
+                && self.add_worst(&outcomes);
             last = Some(Attempt { learned, error, holds, points: material.len() });
             if !go_on {
                 break;
@@ -162,7 +178,7 @@ impl Refiner<'_> {
         let variables = self.task.sampling.ranges.len();
         let misses: Vec<f64> = outcomes.predicted.iter().zip(&outcomes.actual).map(|(a, b)| (a - b).abs()).collect();
         let worst = largest_at(&misses);
-        let bad = if self.goal.metric == Metric::Max { MARGINS.0 * self.goal.value } else { 0.3 * misses[worst] };
+        let bad = if self.goal.metric == Metric::Max { self.aim() } else { 0.3 * misses[worst] };
         let mut others: Vec<usize> = (0..misses.len()).filter(|&point| misses[point] > bad).collect();
         self.random.shuffle(&mut others);
         others.truncate(self.points.len() / variables / 8);
@@ -170,11 +186,18 @@ impl Refiner<'_> {
         true
     }
 
+    /// The goal on the training points.
+    fn aim(&self) -> f64 {
+        let margin = if self.pool.is_some() { MARGINS.0 } else { 1.0 };
+        self.goal.value * margin * if self.task.in_f32 { F32_MARGIN } else { 1.0 }
+    }
+
     /// Keeps output weights from growing huge for gains far below the goal.
     fn ridge(&self) -> f64 {
         let Goal { metric, value } = self.goal;
         let tolerance = if let Metric::Max | Metric::Rmse = metric { value } else { value.sqrt() };
-        (1e-3 * tolerance * self.coding.outputs.first_scaling().factor()).clamp(1e-14, 1e-4)
+        (1e-3 * tolerance * self.coding.outputs.first_scaling().factor())
+            .clamp(if self.task.in_f32 { F32_RIDGE } else { 1e-14 }, 1e-4)
     }
 
     fn train(
@@ -190,7 +213,7 @@ impl Refiner<'_> {
             Some(model) => learn::continued(model, |shape| Plan { restarts: 1, ..task.plan(shape, material.len()) }),
             None => task.plans(material, hidden)?,
         };
-        let goal = Goal { value: self.goal.value * if self.pool.is_some() { MARGINS.0 } else { 1.0 }, ..self.goal };
+        let goal = Goal { value: self.aim(), ..self.goal };
         for (plan, _) in &mut plans {
             plan.training.goal = Some(goal);
             if task.may_grow() && plan.training.method == Method::Lm {
@@ -212,8 +235,7 @@ impl Refiner<'_> {
         let mut results = runner.each(jobs, |(plans, random), runner| learn::train(material, plans, random, runner))?;
         self.work += results.iter().map(|learned| learned.trained.work).sum::<f64>();
         let closeness = |learned: &Learned| {
-            let dataset = material.lesson.dataset;
-            -measure(goal.metric, &Outcomes::of(&learned.model, dataset, &dataset.rows), material.len())
+            -measure(goal.metric, &task.judged(&learned.model, material.lesson.dataset), material.len())
         };
         Ok(results.swap_remove(largest_at(&results.iter().map(closeness).collect::<Vec<_>>())))
     }

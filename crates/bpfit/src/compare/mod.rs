@@ -10,8 +10,8 @@ use crate::error::{Error, Result, refuse};
 use crate::fit::Prepared;
 use crate::runner::Runner;
 use crate::{Options, Sampling, Start, Watch};
-use results::sum_up;
-pub use results::{Comparison, Setting, Spread};
+pub use results::{Comparison, Example, Setting, Spread};
+use results::{rank, sum_up};
 use run::run;
 pub use variants::Vary;
 use variants::{Variant, variants};
@@ -44,7 +44,7 @@ pub fn compare(
     }
     let variants = variants(subject, options, varied)?;
     let seed = options.training.seed.unwrap_or(0);
-    let notes =
+    let mut notes =
         if let Subject::Table(table) = subject { Prepared::new(table, &variants[0].options)?.notes } else { vec![] };
     let rows = Runner::training(&options.training, watch, |runner| {
         runner.begin(
@@ -69,6 +69,11 @@ pub fn compare(
         let label = format!("plain restarts with the work of {}", variant.label);
         settings.extend(sum_up(label, runs.iter().filter_map(|(_, plain)| plain.as_ref()).collect()));
     }
-    settings.sort_by(|a, b| a.error.median.total_cmp(&b.error.median));
-    Ok(Comparison { metric: rows[0].0.metric, repeats, settings, notes })
+    let ranked_by_work = rank(&mut settings, matches!(subject, Subject::Function(..)));
+    for note in settings.iter().flat_map(|setting| &setting.example.notes) {
+        if !notes.contains(note) {
+            notes.push(note.clone());
+        }
+    }
+    Ok(Comparison { metric: rows[0].0.metric, repeats, ranked_by_work, settings, notes })
 }

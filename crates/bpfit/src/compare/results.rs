@@ -1,10 +1,15 @@
 //! How the settings did, summed up over their runs.
 
+use bpfit_engine::Goal;
 use bpfit_table::Column;
 use serde::Serialize;
 
 use super::run::Outcome;
 use crate::statistics::quantile;
+use crate::{Options, Trained};
+
+/// Runs that stop at the same goal have the same error, but for this factor of chance.
+const SAME_ERROR: f64 = 1.1;
 
 /// How a number varies over the repeats.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -26,7 +31,7 @@ pub struct Spread {
 pub struct Setting {
     /// The varied flags that apply to it, such as `method=bp momentum=0.9`.
     pub setting: String,
-    /// On the validation rows or, for a function, the check points. Settings are ranked by its median.
+    /// On the validation rows or, for a function, the check points. Settings are ranked by its median first.
     pub error: Spread,
     /// On the training rows.
     pub train_error: Spread,
@@ -42,6 +47,25 @@ pub struct Setting {
     pub goal_met: Option<f64>,
     /// The share of runs that diverged.
     pub diverged: f64,
+    /// Its run with the first seed.
+    #[serde(skip)]
+    pub example: Example,
+}
+
+/// One run of a setting.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// What was trained, and how.
+    pub trained: Trained,
+    /// Its goal, if it has one.
+    pub goal: Option<Goal>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Example {
+    pub(super) fn new(trained: Trained, options: &Options, notes: Vec<String>) -> Self {
+        Self { trained, goal: options.goal(), notes }
+    }
 }
 
 /// The settings, best first.
@@ -51,6 +75,8 @@ pub struct Comparison {
     pub metric: &'static str,
     /// Runs for each setting.
     pub repeats: usize,
+    /// Whether some settings that meet the goal with about the same error are ranked by their work.
+    pub ranked_by_work: bool,
     /// How each did.
     pub settings: Vec<Setting>,
     /// Each thing that was dropped, filled or guessed.
@@ -102,5 +128,22 @@ pub(super) fn sum_up(setting: String, runs: Vec<&Outcome>) -> Option<Setting> {
         seconds: spread(|run| Some(run.seconds))?,
         goal_met: runs[0].goal_met.map(|_| share(|run| run.goal_met == Some(true))),
         diverged: share(|run| run.diverged),
+        example: runs.iter().find_map(|run| run.example.clone())?,
     })
+}
+
+/// Sorts by error. On a function, settings that mostly meet the goal with about the same error go by how often they
+/// do, and then by their work. Says whether any did.
+pub(super) fn rank(settings: &mut [Setting], is_function: bool) -> bool {
+    settings.sort_by(|a, b| a.error.median.total_cmp(&b.error.median));
+    let met = |setting: &Setting| setting.goal_met.filter(|_| is_function).unwrap_or(0.0);
+    let (mut rest, mut by_work) = (settings, false);
+    while let Some(least) = rest.first().map(|best| best.error.median) {
+        let equals = rest.iter().take_while(|one| met(one) > 0.5 && one.error.median <= SAME_ERROR * least).count();
+        let group;
+        (group, rest) = rest.split_at_mut(equals.max(1));
+        group.sort_by(|a, b| met(b).total_cmp(&met(a)).then(a.work.median.total_cmp(&b.work.median)));
+        by_work |= equals > 1;
+    }
+    by_work
 }

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use bpfit_engine::{Random, Stop};
 
-use super::Subject;
 use super::variants::Variant;
+use super::{Example, Subject};
 use crate::approx::approx_with;
 use crate::data::{Splitter, pick, without};
 use crate::error::{Error, Result, refuse};
@@ -25,6 +25,8 @@ pub(super) struct Outcome {
     pub seconds: f64,
     pub goal_met: Option<bool>,
     pub diverged: bool,
+    /// Only a setting's first run keeps these.
+    pub example: Option<Example>,
 }
 
 /// The test rows depend on `first_seed` alone, so that no repeat ranks on another's test rows.
@@ -68,7 +70,8 @@ pub(super) fn run(
             (fit, metric, errors)
         }
     };
-    let crate::Summary { trained, seconds, goal_met, .. } = fit.summary;
+    let crate::Summary { trained, seconds, goal_met, notes, .. } = fit.summary;
+    let is_first = options.training.seed == Some(first_seed);
     Ok(Outcome {
         metric,
         errors,
@@ -77,5 +80,6 @@ pub(super) fn run(
         seconds,
         goal_met,
         diverged: trained.stop == Stop::Diverged,
+        example: is_first.then(|| Example::new(trained, options, notes)),
     })
 }

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use clap::{Args, Command};
+
 use super::Subject;
 use crate::error::{Result, refuse};
 use crate::options::{Job, apply_flags};
@@ -45,8 +47,12 @@ pub(super) fn variants(subject: Subject, options: &Options, varied: &[Vary]) -> 
         Subject::Function(_, sampling) => (Job::Formula, sampling.clone()),
     };
     let mut combinations: Vec<Vec<(&str, &str)>> = vec![vec![]];
-    for (index, Vary { flag, values }) in varied.iter().enumerate() {
-        if FIXED_FLAGS.contains(&flag.as_str()) || varied[..index].iter().any(|earlier| earlier.flag == *flag) {
+    let flags: Vec<String> = varied.iter().map(|vary| full_name(&vary.flag)).collect::<Result<_>>()?;
+    for (index, (flag, Vary { values, .. })) in flags.iter().zip(varied).enumerate() {
+        if let Some((_, twice)) = values.iter().enumerate().find(|(at, value)| values[..*at].contains(value)) {
+            refuse!(Usage, "--vary {flag} has {twice} twice; commas part the values, so write a network as 4-6-4");
+        }
+        if FIXED_FLAGS.contains(&flag.as_str()) || flags[..index].contains(flag) {
             refuse!(Usage, "--vary {flag}: give each flag once, and keep the targets, rows and seeds the same for all");
         }
         let extended = |so_far: &Vec<_>| {
@@ -77,4 +83,19 @@ pub(super) fn variants(subject: Subject, options: &Options, varied: &[Vary]) -> 
         }
     }
     always_idle.unwrap_or_default().first().map_or(Ok(variants), |idle| idle.refuse())
+}
+
+/// A flag's own name, from that or an alias.
+fn full_name(flag: &str) -> Result<String> {
+    let command = Sampling::augment_args(Options::augment_args(Command::new("bpfit")));
+    let is_named =
+        |arg: &&clap::Arg| arg.get_long() == Some(flag) || arg.get_all_aliases().unwrap_or_default().contains(&flag);
+    match command.get_arguments().find(is_named).and_then(clap::Arg::get_long) {
+        Some(name) => Ok(name.into()),
+        None => {
+            let names =
+                command.get_arguments().filter_map(clap::Arg::get_long).filter(|name| !FIXED_FLAGS.contains(name));
+            refuse!(Usage, "--vary: there is no flag --{flag}; there are {}", names.collect::<Vec<_>>().join(", "))
+        }
+    }
 }

@@ -15,7 +15,7 @@ use bpfit_table::{Column, Conventions, GAP, Table};
 use crate::error::Result;
 pub use describe::{ColumnSummary, TableSummary};
 pub(crate) use roles::{is_constant, is_identifier};
-pub(crate) use schema::{Field, Schema};
+pub(crate) use schema::{Field, NO_GAPS, Schema};
 pub(crate) use select::{find_column, select};
 pub(crate) use split::{Splitter, pick, thin, without};
 pub(crate) use weights::checked as checked_weights;

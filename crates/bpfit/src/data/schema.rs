@@ -7,6 +7,8 @@ use bpfit_table::{Expected, GAP, Kind, Table};
 use super::{Dataset, TableLayout, Variable};
 use crate::error::{Result, listed, refuse};
 
+pub(crate) const NO_GAPS: &str = "the value is missing, and a model of a function needs every input";
+
 /// A column that is looked for.
 #[derive(Clone, Copy)]
 pub(crate) struct Field<'a> {
@@ -21,6 +23,7 @@ pub(crate) struct Schema<'a> {
     pub inputs: Vec<Field<'a>>,
     pub targets: Vec<Field<'a>>,
     pub layout: TableLayout,
+    pub takes_gaps: bool,
 }
 
 impl Field<'_> {
@@ -42,6 +45,7 @@ impl Dataset<'_> {
             inputs: self.inputs.iter().map(field).collect(),
             targets: self.targets.iter().map(field).collect(),
             layout: self.layout,
+            takes_gaps: true,
         }
     }
 }
@@ -58,7 +62,14 @@ impl Schema<'_> {
     }
 
     pub fn bind_inputs<'a>(&self, table: &'a Table) -> Result<Vec<Variable<'a>>> {
-        self.bind_fields(table, &self.inputs)
+        let inputs = self.bind_fields(table, &self.inputs)?;
+        for input in inputs.iter().filter(|_| !self.takes_gaps) {
+            if let Some(row) = input.values.iter().position(|value| value.is_nan()) {
+                let (source, row, name) = (table.source(), table.row_number(row), &input.name);
+                refuse!(Data, "{source}, row {row}, column '{name}': {NO_GAPS}");
+            }
+        }
+        Ok(inputs)
     }
 
     /// The rows of a table that has the targets too.

@@ -7,7 +7,13 @@ use crate::error::{Error, Result, listed, refuse};
 /// By name, or else by position from 1.
 pub(crate) fn find_column(table: &Table, flag: &str, word: &str) -> Result<usize> {
     locate(table, word).ok_or_else(|| {
-        let names = listed(table.columns().iter().map(|column| column.name()));
+        let mut names: Vec<&str> = table.columns().iter().map(|column| column.name()).collect();
+        // A message only has room for some, so those most like the word come first.
+        let likeness = |name: &str| strsim::sorensen_dice(&name.to_lowercase(), &word.to_lowercase());
+        names.sort_by_cached_key(|name| {
+            std::cmp::Reverse(Some(likeness(name)).filter(|&like| like > 0.4).map(f64::to_bits))
+        });
+        let names = listed(names);
         Error::Data(format!("--{flag}: {} has no column '{}'; its columns are {names}", table.source(), word.trim()))
     })
 }

@@ -23,7 +23,7 @@ pub(super) fn measure(model: &Model, measure: Measure) -> Result<Lines> {
         let needed = if is_garson { "one network with one hidden layer" } else { "one plain network" };
         refuse!(
             Usage,
-            "--method {measure} needs {needed}, but this model {obstacle}; fit one with, say, --method bayes --hidden 8"
+            "--method {measure} needs {needed}, but this model {obstacle}; fit one with --simple, or with --hidden 8"
         );
     }
     let encoded = if is_garson { garson(network) } else { olden(network, *share) };

@@ -3,7 +3,7 @@
 use bpfit_engine::{Activation, Embedding, Feature, Precision};
 
 use crate::error::{Result, refuse};
-use crate::model::LEAST_PROBABILITY;
+use crate::model::{Calibration, LEAST_PROBABILITY};
 use crate::{Encoding, Input, Member, Model, Outputs, Scaling};
 
 /// A column further than this many scales from zero loses too many of an f32's seven digits to its offset.
@@ -21,12 +21,16 @@ pub(super) struct Arithmetic<'a> {
     pub precision: Precision,
     /// The type of the inputs and outputs.
     pub edge_precision: Precision,
+    /// For a model of a function: its formula if it has one, and the largest error of this export.
+    pub function: Option<(Option<&'a str>, f64)>,
+    /// For each target, the size that the usual share of the held-out errors are within; empty if that is unknown.
+    pub half_widths: Vec<f64>,
 }
 
 /// A number that is made from one input.
 #[derive(Clone, Copy)]
 pub(super) enum Signal {
-    /// `(value − center) / scale`, where the value of a gap is `fill`.
+    /// `(value − center) / scale`, where the value of a gap is `fill`. That is NaN if a gap has no answer.
     Scaled { fill: f64, scaling: Scaling },
     /// 1 for a gap, or else 0.
     IsGap,
@@ -89,7 +93,7 @@ impl<'a> Net<'a> {
 }
 
 impl<'a> Arithmetic<'a> {
-    pub fn new(model: &'a Model, precision: Precision) -> Result<Self> {
+    pub fn new(model: &'a Model, precision: Precision, error: Option<f64>) -> Result<Self> {
         let networks: Vec<Net> = model.members().iter().map(Net::new).collect();
         if precision == Precision::F32 && !networks.iter().all(Net::fits_f32) {
             refuse!(Data, "this model has weights that are too large for f32; leave out --precision");
@@ -103,13 +107,15 @@ impl<'a> Arithmetic<'a> {
             Outputs::Classes { softmax: true, .. } => Ending::Softmax,
             Outputs::Classes { softmax: false, .. } => Ending::Normalise(LEAST_PROBABILITY),
         };
-        let of_input = |(at, input)| signals(input).into_iter().map(move |signal| (at, signal));
+        let of_input = |(at, input)| signals(input, model.takes_gaps()).into_iter().map(move |signal| (at, signal));
         Ok(Self {
             inputs: model.inputs(),
             outputs: model.outputs(),
             signals: model.inputs().iter().enumerate().flat_map(of_input).collect(),
             networks,
             ending,
+            function: model.accuracy().map(|accuracy| accuracy.formula.as_deref()).zip(error),
+            half_widths: model.half_widths(Calibration::USUAL_LEVEL).unwrap_or_default(),
             precision,
             edge_precision: if too_fine_for_f32(model).is_some() { Precision::F64 } else { precision },
         })
@@ -125,9 +131,10 @@ impl<'a> Arithmetic<'a> {
     }
 }
 
-fn signals(input: &Input) -> Vec<Signal> {
+fn signals(input: &Input, takes_gaps: bool) -> Vec<Signal> {
     match input.encoding {
         Encoding::Number { fill, scaling, .. } => {
+            let fill = if takes_gaps { fill } else { f64::NAN };
             [Signal::Scaled { fill, scaling }, Signal::IsGap][..input.width()].to_vec()
         }
         Encoding::Category { .. } => (0..input.width()).map(Signal::IsLevel).collect(),

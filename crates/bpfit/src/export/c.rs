@@ -6,11 +6,18 @@ use super::arithmetic::{Arithmetic, Ending, Net, Signal};
 use super::expression::{self, Dialect, Expression, Function};
 use super::probes::{Probes, tolerance};
 use super::text::{filled, identifier, joined, legend, signed, wrapped};
+use crate::Encoding;
 
 /// Few, since they take up a microcontroller's flash.
 const CHECK_ROWS: usize = 5;
 /// A network that f32 moves further than promised is checked to this many times the difference that bpfit sees.
 const DRIFT_MARGIN: f64 = 4.0;
+/// An input that passes its range by this share of it has only been rounded.
+const RANGE_SLACK: f64 = 1e-6;
+const TABLE_GAPS: &str = "A gap is NAN";
+const FUNCTION_GAPS: &str = "NAN is refused";
+const ABOUT_OUTSIDE: &str =
+    "\n// For an input outside its range, where the error is unknown, it still predicts but returns -1 less the index.";
 const LINE: &str = "\n    ";
 const INNER_LINE: &str = "\n        ";
 
@@ -31,6 +38,7 @@ pub(super) fn source(arithmetic: &Arithmetic, probes: &Probes, name: &str) -> St
         *end += levels.len();
         Some(*end)
     });
+    let is_function = arithmetic.function.is_some();
     let values = |values: &[f64]| wrapped(values.iter().map(|&value| source.value(value)), INNER_LINE);
     let share = tolerance(arithmetic.precision).max(DRIFT_MARGIN * probes.drift(probes.model, arithmetic.precision));
     // The last digit of an answer may be more than that share of its spread.
@@ -42,6 +50,10 @@ pub(super) fn source(arithmetic: &Arithmetic, probes: &Probes, name: &str) -> St
             ("name", &source.name),
             ("NAME", &source.name.to_uppercase()),
             ("legend", &legend(arithmetic, "//", 0)),
+            ("about_gaps", if is_function { FUNCTION_GAPS } else { TABLE_GAPS }),
+            ("about_outside", if is_function { ABOUT_OUTSIDE } else { "" }),
+            ("takes_gaps", if is_function { "0" } else { "1" }),
+            ("outside", &source.outside()),
             ("value", type_name(arithmetic.edge_precision)),
             ("real", type_name(arithmetic.precision)),
             ("input_count", &inputs.len().to_string()),
@@ -117,7 +129,8 @@ impl Source<'_> {
                 Signal::Scaled { fill, scaling } => {
                     let (fill, scale) = (self.value(fill), self.value(scaling.scale));
                     let shift = signed(-scaling.center, |number| self.value(number));
-                    format!("((isnan({input}) ? {fill} : {input}) {shift}) / {scale}")
+                    let filled = format!("(isnan({input}) ? {fill} : {input})");
+                    format!("({} {shift}) / {scale}", if self.arithmetic.function.is_some() { input } else { filled })
                 }
                 Signal::IsGap => format!("isnan({input}) != 0"),
                 Signal::IsLevel(level) => format!("{input} == {level}"),
@@ -168,6 +181,17 @@ impl Source<'_> {
                 normalised(self.call(Function::Max, &format!("sums[i], {}", self.real(*least))))
             }
         }
+    }
+
+    /// A function's error only holds within its ranges.
+    fn outside(&self) -> String {
+        let inputs = self.arithmetic.inputs.iter().enumerate().filter(|_| self.arithmetic.function.is_some());
+        joined(inputs, "", |(at, input)| {
+            let Encoding::Number { range: [low, high], .. } = input.encoding else { return String::new() };
+            let [low, high] =
+                [low - RANGE_SLACK * (high - low), high + RANGE_SLACK * (high - low)].map(|end| self.value(end));
+            format!("if (inputs[{at}] < {low} || inputs[{at}] > {high}) return -{};{LINE}", at + 1)
+        })
     }
 
     fn for_each_output(&self, statement: &str) -> String {

@@ -42,7 +42,9 @@ impl Notation {
     /// What stands in for a gap in each input that had none in training. The equations leave these out for brevity.
     pub fn plain_fills(&self, arithmetic: &Arithmetic) -> Vec<Equation> {
         let fills = arithmetic.inputs.iter().zip(1..).filter_map(|(input, index)| match input.encoding {
-            Encoding::Number { fill, flag_gaps: false, .. } => Some((Symbol('x', index), fill)),
+            Encoding::Number { fill, flag_gaps: false, .. } if arithmetic.function.is_none() => {
+                Some((Symbol('x', index), fill))
+            }
             _ => None,
         });
         fills.map(|(symbol, fill)| ((self.symbol)(symbol), (self.dialect.number)(fill))).collect()

@@ -15,7 +15,7 @@ use super::arithmetic::{Arithmetic, Signal};
 use super::expression::{Dialect, Expression, Function};
 use super::probes::Probes;
 use super::steps::{Rule, Step, Symbol, steps};
-use super::text::number;
+use super::text::{about_errors, number, quoted};
 use crate::error::{Error, Result};
 use crate::statistics::largest_at;
 use crate::{Activation, Input};
@@ -73,7 +73,11 @@ impl Sheets<'_> {
         }
         self.formulas(&probes.outputs[..self.arithmetic.outputs.count()])?;
         let mut about = Worksheet::new();
-        about.set_name("About")?.write_column(0, 0, ABOUT)?;
+        about.set_name("About")?.write_column(0, 0, ABOUT)?.write_column(
+            ABOUT.len() as u32 + 1,
+            0,
+            about_errors(self.arithmetic, quoted),
+        )?;
         let mut workbook = Workbook::new();
         // A fixed date gives the same bytes each time.
         workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
@@ -166,9 +170,13 @@ impl Sheets<'_> {
         let (input, x) = (&self.arithmetic.inputs[at], row_col_to_cell(ROW, at as u16));
         Ok(match signal {
             Signal::Scaled { fill, scaling } => {
-                let stored = self.store(title, [fill, scaling.center, scaling.scale])?;
+                let stored = self.store(
+                    title,
+                    [scaling.center, scaling.scale, fill].into_iter().filter(|number| !number.is_nan()),
+                )?;
+                let fill = if fill.is_nan() { "NA()".into() } else { stored.cell(2) };
                 let value = if input.is_date() { format!("{x} - {EPOCH_SERIAL}") } else { x.clone() };
-                format!("(IF({x} = \"\", {}, {value}) - {}) / {}", stored.cell(0), stored.cell(1), stored.cell(2))
+                format!("(IF({x} = \"\", {fill}, {value}) - {}) / {}", stored.cell(0), stored.cell(1))
             }
             Signal::IsGap => format!("IF({x} = \"\", 1, 0)"),
             // EXACT minds case and knows no wildcards. The first level stores the labels, and rejects unknown ones.

@@ -4,7 +4,7 @@ use super::arithmetic::Arithmetic;
 use super::equations::{Notation, uses_gaps_and_labels};
 use super::expression::Dialect;
 use super::steps::Symbol;
-use super::text::{joined, quoted, wrapped};
+use super::text::{about_errors, joined, quoted, wrapped};
 
 const PLAIN: Notation = Notation {
     dialect: Dialect::PLAIN,
@@ -20,6 +20,7 @@ const PLAIN: Notation = Notation {
 pub(super) fn equations(arithmetic: &Arithmetic) -> String {
     let mut notes: Vec<String> =
         PLAIN.legend(arithmetic).into_iter().map(|(symbol, meaning)| format!("{symbol} is {meaning}")).collect();
+    notes.extend(about_errors(arithmetic, quoted));
     let (gaps, labels) = uses_gaps_and_labels(arithmetic);
     if labels {
         notes.push("(x == \"a\") is 1 if x has that label, and 0 for another label or a gap.".into());
@@ -30,7 +31,10 @@ pub(super) fn equations(arithmetic: &Arithmetic) -> String {
     let fills = PLAIN.plain_fills(arithmetic);
     if !fills.is_empty() {
         let fills = fills.into_iter().map(|(symbol, fill)| format!("{symbol} = {fill}"));
-        notes.push(format!("For a gap, put in:\n#   {}", wrapped(fills, "\n#   ")));
+        notes.push(format!(
+            "Where an input is missing, its median in training stands in:\n#   {}",
+            wrapped(fills, "\n#   ")
+        ));
     }
     let equations = joined(PLAIN.equations(arithmetic), "\n", |(left, right)| format!("{left} = {right}"));
     format!("{}\n\n{equations}\n", joined(notes, "\n", |note| format!("# {note}")))

@@ -6,7 +6,7 @@ use super::arithmetic::Arithmetic;
 use super::equations::{Notation, uses_gaps_and_labels};
 use super::expression::{Dialect, Function};
 use super::steps::Symbol;
-use super::text::{self, filled, is_invisible, joined};
+use super::text::{self, about_errors, filled, is_invisible, joined};
 
 /// Text fonts lack Greek, which is common in the names of columns.
 const GREEK: &str = "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho \
@@ -40,10 +40,12 @@ const LATEX: Notation = Notation {
 pub(super) fn document(arithmetic: &Arithmetic) -> String {
     let legend = joined(LATEX.legend(arithmetic), "\n", |(symbol, meaning)| format!("\\item ${symbol}$ is {meaning}"));
     let (gaps, labels) = uses_gaps_and_labels(arithmetic);
-    let mut notes = [if labels { ABOUT_LABELS } else { "" }, if gaps { ABOUT_GAPS } else { "" }].concat();
+    let errors = joined(about_errors(arithmetic, LATEX.quote), "", |sentence| sentence + "\n");
+    let mut notes =
+        [errors.as_str(), if labels { ABOUT_LABELS } else { "" }, if gaps { ABOUT_GAPS } else { "" }].concat();
     let fills = joined(LATEX.plain_fills(arithmetic), ",\n", |(symbol, fill)| format!("${symbol} = {fill}$"));
     if !fills.is_empty() {
-        notes += &format!("For a gap, put in\n{fills}.\n");
+        notes += &format!("Where an input is missing, its median in training stands in:\n{fills}.\n");
     }
     let foreign: BTreeSet<char> = legend.chars().filter(|c| !c.is_ascii()).collect();
     let is_chinese = |c: &char| ('\u{3000}'..='\u{9fff}').contains(c);

@@ -5,6 +5,7 @@ mod c;
 mod equations;
 mod excel;
 mod expression;
+mod fidelity;
 mod formula;
 mod latex;
 mod matlab;
@@ -22,7 +23,9 @@ use bpfit_engine::{Precision, choices};
 use crate::Model;
 use crate::error::{Result, refuse};
 use arithmetic::Arithmetic;
+pub use fidelity::{missed_goal, notes};
 use probes::Probes;
+pub(crate) use rounding::with_f32_scalings;
 
 choices! {
     /// What a model can be written as.
@@ -85,7 +88,7 @@ impl Settings {
             Some(_) if !matches!(format, Format::Formula | Format::Latex) => {
                 refuse!(Usage, "--digits is only for formula and latex: {format} keeps every digit")
             }
-            Some(digits @ (0 | 18..)) => refuse!(Usage, "--digits must be from 1 to 17, not {digits}"),
+
             _ => Ok(()),
         }
     }
@@ -106,43 +109,18 @@ pub fn export(model: &Model, format: Format, settings: &Settings) -> Result<Vec<
             "this model has {weights} weights, and more than {most} are unreadable as {format}; fit it again with --simple or with fewer inputs, or export it to c, onnx, python or matlab"
         );
     }
-    let model = rounding::rounded(model, settings)?;
+    let (error, rounded) =
+        (fidelity::largest_error(model, settings)?, settings.digits.map(|digits| model.rounded(digits)).transpose()?);
+    let model = rounded.as_ref().unwrap_or(model);
     let (arithmetic, name) =
-        (Arithmetic::new(&model, settings.precision())?, settings.name.as_deref().unwrap_or("model"));
+        (Arithmetic::new(model, settings.precision(), error)?, settings.name.as_deref().unwrap_or("model"));
     Ok(match format {
-        Format::C => c::source(&arithmetic, &Probes::new(&model), name).into(),
+        Format::C => c::source(&arithmetic, &Probes::new(model), name).into(),
         Format::Onnx => onnx::file(&arithmetic, name),
         Format::Python => python::source(&arithmetic).into(),
         Format::Matlab => matlab::source(&arithmetic, name)?.into(),
-        Format::Excel => excel::workbook(&arithmetic, &Probes::new(&model))?,
+        Format::Excel => excel::workbook(&arithmetic, &Probes::new(model))?,
         Format::Formula => formula::equations(&arithmetic).into(),
         Format::Latex => latex::document(&arithmetic).into(),
     })
-}
-
-/// What a user should know about an export with these settings, such as how far they move its answers.
-pub fn notes(model: &Model, settings: &Settings) -> Result<Vec<String>> {
-    let mut notes = Vec::new();
-    if model.series.is_some() {
-        notes.push("the export predicts one step of the series from its lags; feed each answer back to go on".into());
-    }
-    let mut moved = |cause: String, drift: f64| {
-        let spread = if model.outputs().labels().is_some() { "in probability" } else { "of the target's spread" };
-        notes.push(format!("{cause} moves the predictions by about {drift:.1e} {spread}"));
-    };
-    if let Some(digits) = settings.digits {
-        let rounded = rounding::rounded(model, settings)?;
-        moved(format!("--digits {digits}"), Probes::new(model).drift(&rounded, Precision::F64));
-    }
-    if settings.precision() == Precision::F32 {
-        let drift = Probes::new(model).drift(model, Precision::F32);
-        if drift > probes::tolerance(Precision::F32) {
-            moved("--precision f32".into(), drift);
-        }
-        if let Some(column) = arithmetic::too_fine_for_f32(model) {
-            notes
-                .push(format!("inputs and outputs stay in f64, since f32 would blur '{column}'; the networks use f32"));
-        }
-    }
-    Ok(notes)
 }

@@ -2,12 +2,14 @@
 
 use bpfit_engine::{Precision, Random};
 
+use super::text::roughly;
 use crate::statistics::{deviation, strided};
 use crate::{Encoding, Input, Model, Outputs};
 
-const ROWS: usize = 256;
+/// For a table, and for a function, whose errors may be confined to a small part of its ranges.
+const ROWS: (usize, usize) = (256, 20_000);
 
-/// The first row is a typical one, the second is all gaps, and the others are random.
+/// The first row is a typical one, the second is all gaps or else all low ends, and the others are random.
 pub(super) struct Probes<'a> {
     pub model: &'a Model,
     /// Row by row, as [`crate::Predictor::predict`] takes them.
@@ -31,11 +33,13 @@ impl<'a> Probes<'a> {
         let mut value = |row: usize, input: &Input| match (row, &input.encoding) {
             (0, Encoding::Number { fill, .. }) => *fill,
             (0, Encoding::Category { .. }) => 0.0,
-            (1, _) => f64::NAN,
+            (1, _) if model.takes_gaps() => f64::NAN,
+            (1, Encoding::Number { range: [low, _], .. }) => *low,
             (_, Encoding::Number { range: [low, high], .. }) => random.uniform(*low, *high),
             (_, Encoding::Category { levels }) => random.below(levels.len()) as f64,
         };
-        let cells = (0..ROWS).flat_map(|row| model.inputs().iter().map(move |input| (row, input)));
+        let rows = if model.accuracy().is_some() { ROWS.1 } else { ROWS.0 };
+        let cells = (0..rows).flat_map(|row| model.inputs().iter().map(move |input| (row, input)));
         let inputs: Vec<f64> = cells.map(|(row, input)| value(row, input)).collect();
         let (outputs, count) = (answers(model, Precision::F64, &inputs), model.outputs().count());
         let spread = |at: usize| match model.outputs() {
@@ -48,6 +52,15 @@ impl<'a> Probes<'a> {
         Self { model, inputs, spreads: (0..count).map(spread).collect(), outputs }
     }
 
+    /// A drift in words, and in the target's own units if there is only one.
+    pub fn describe(&self, drift: f64) -> String {
+        match (self.model.outputs().labels(), &self.spreads[..]) {
+            (Some(_), _) => format!("the probabilities by up to about {}", roughly(drift)),
+            (None, [spread]) => format!("the predictions by up to about {}", roughly(drift * spread)),
+            (None, _) => format!("the predictions by up to about {} of their spread", roughly(drift)),
+        }
+    }
+
     /// The largest difference of a copy's answers from these, as a share of the spread.
     pub fn drift(&self, copy: &Model, precision: Precision) -> f64 {
         let copied = answers(copy, precision, &self.inputs);
@@ -57,7 +70,7 @@ impl<'a> Probes<'a> {
 }
 
 fn answers(model: &Model, precision: Precision, inputs: &[f64]) -> Vec<f64> {
-    let mut outputs = vec![0.0; ROWS * model.outputs().count()];
+    let mut outputs = vec![0.0; inputs.len() / model.inputs().len() * model.outputs().count()];
     model.predictor(precision).predict(inputs, &mut outputs);
     outputs
 }

@@ -51,7 +51,8 @@ fn signal(&(input, signal): &(usize, Signal)) -> String {
     match signal {
         Signal::Scaled { fill, scaling } => {
             let (shift, scale) = (signed(-scaling.center, number), number(scaling.scale));
-            format!("(_filled(x[{input}], {}) {shift}) / {scale}", number(fill))
+            let fill = if fill.is_nan() { "np.nan".into() } else { number(fill) };
+            format!("(_filled(x[{input}], {fill}) {shift}) / {scale}")
         }
         Signal::IsGap => format!("np.isnan(x[{input}])"),
         Signal::IsLevel(level) => format!("x[{input}] == {level}"),

@@ -1,13 +1,20 @@
 //! Numbers, lists and users' words as source text.
 
 use super::arithmetic::Arithmetic;
-use crate::Input;
+use super::rounding::significant;
+use crate::model::Calibration;
+use crate::{Encoding, Input, format_date};
 
 const LINE_WIDTH: usize = 116;
 
 /// The shortest text that reads back as the same number.
 pub(super) fn number(value: f64) -> String {
     format!("{value:?}").trim_end_matches(".0").into()
+}
+
+/// Three significant digits.
+pub(super) fn roughly(value: f64) -> String {
+    number(significant(value, 3))
 }
 
 /// `+ 2` or `- 2`, to go after another term.
@@ -66,13 +73,15 @@ pub(super) fn identifier(name: &str) -> String {
     lead.into_iter().chain(words).collect::<Vec<_>>().join("_")
 }
 
-/// An input's name and kind, with users' words passed through `quote`.
+/// An input's name and its range in training, with users' words passed through `quote`.
 pub(super) fn about_input(input: &Input, quote: impl Fn(&str) -> String) -> String {
     let name = quote(&input.name);
-    match input.levels() {
-        Some(levels) => format!("{name}, one of {}", joined(levels, ", ", |level| quote(level))),
-        None if input.is_date() => format!("{name}, as days since 1970-01-01"),
-        None => name,
+    match &input.encoding {
+        Encoding::Category { levels } => format!("{name}, one of {}", joined(levels, ", ", |level| quote(level))),
+        &Encoding::Number { date: true, range, .. } => {
+            format!("{name}, from {}, as days since 1970-01-01", range.map(format_date).join(" to "))
+        }
+        &Encoding::Number { range, .. } => format!("{name}, from {}", range.map(number).join(" to ")),
     }
 }
 
@@ -85,10 +94,25 @@ pub(super) fn about_outputs(arithmetic: &Arithmetic, quote: impl Fn(&str) -> Str
     arithmetic.outputs.meanings().iter().map(about).collect()
 }
 
+/// Sentences on how good the model is, with users' words passed through `quote`.
+pub(super) fn about_errors(arithmetic: &Arithmetic, quote: impl Fn(&str) -> String) -> Vec<String> {
+    let Some((formula, error)) = arithmetic.function else {
+        let (targets, percent) = (arithmetic.outputs.names(), 100.0 * Calibration::USUAL_LEVEL);
+        let sentence = |(target, &size)| {
+            format!("On held-out rows, {percent} in 100 errors in {} were within {}.", quote(target), roughly(size))
+        };
+        return targets.into_iter().zip(&arithmetic.half_widths).map(sentence).collect();
+    };
+    let checked =
+        format!("Within the inputs' ranges its error is up to {}, as checked on dense points.", roughly(error));
+    formula.map(|text| format!("It approximates {}.", quote(text))).into_iter().chain([checked]).collect()
+}
+
 /// Comment lines that begin with `mark` and list the inputs and the outputs, numbered from `first`.
 pub(super) fn legend(arithmetic: &Arithmetic, mark: &str, first: usize) -> String {
     let list =
         |lines: Vec<String>| joined(lines.iter().zip(first..), "\n", |(line, at)| format!("{mark} {at:3}  {line}"));
     let inputs = list(arithmetic.inputs.iter().map(|input| about_input(input, quoted)).collect());
-    format!("{mark} Inputs\n{inputs}\n{mark} Outputs\n{}", list(about_outputs(arithmetic, quoted)))
+    let errors = joined(about_errors(arithmetic, quoted), "", |sentence| format!("\n{mark} {sentence}"));
+    format!("{mark} Inputs\n{inputs}\n{mark} Outputs\n{}{errors}", list(about_outputs(arithmetic, quoted)))
 }

@@ -1,5 +1,7 @@
 //! Fits a table: splits the rows, learns a model from some, and scores it on the others.
 
+mod blank;
+mod hints;
 mod prepared;
 mod trial;
 
@@ -14,6 +16,7 @@ use crate::learn::{Learned, baseline};
 use crate::options::Job;
 use crate::runner::Runner;
 use crate::{Held, Model, Options, Outcomes, Summary, Watch};
+pub use blank::Blank;
 pub(crate) use prepared::{Prepared, USUAL_TEST_SHARE};
 use trial::Trial;
 
@@ -32,11 +35,13 @@ pub struct Fit {
     pub test: Option<Outcomes>,
     /// For a formula, each variable's values at the training points and at the check points.
     pub points: Option<[Vec<Vec<f64>>; 2]>,
+    /// For a table, its predictions for the rows that have no target.
+    pub blank: Option<Blank>,
 }
 
 impl Fit {
     pub(crate) fn new(Learned { model, trained }: Learned, options: &Options, train: Outcomes, began: Instant) -> Self {
-        let summary = Summary {
+        let mut summary = Summary {
             task: model.task(),
             target: train.targets.clone(),
             inputs: model.input_names(),
@@ -52,14 +57,19 @@ impl Fit {
             committee: None,
             notes: vec![],
         };
-        Self { model, summary, train, test: None, points: None }
+        summary.notes.extend(hints::about_layers(&summary));
+        Self { model, summary, train, test: None, points: None, blank: None }
     }
 }
 
 /// Trains a model on a table and scores it honestly. Whatever the options leave out is chosen.
 pub fn fit(table: &Table, options: &Options, watch: Watch) -> Result<Fit> {
     options.check(Job::Table)?;
-    Prepared::new(table, options)?.fit(options, Scoring::Full, watch)
+    let mut prepared = Prepared::new(table, options)?;
+    let target_is_stated = !options.data.target.is_empty() || prepared.from.is_some();
+    prepared.notes.extend(hints::about_blanks(&prepared.dataset, table.rows(), target_is_stated));
+    let fit = prepared.fit(options, Scoring::Full, watch)?;
+    Ok(Fit { blank: Blank::of(&fit.model, table, &prepared.dataset), ..fit })
 }
 
 /// How much is found out about a model once it is trained.
@@ -132,7 +142,9 @@ impl Prepared<'_> {
             }
             Ok(fit)
         })?;
-        (fit.summary.notes, fit.summary.seconds) = (notes, began.elapsed().as_secs_f64());
+        notes.extend(trial.test.and_then(|test| hints::about_copies((&self.dataset, &rows), test)));
+        fit.summary.notes.splice(..0, notes);
+        fit.summary.seconds = began.elapsed().as_secs_f64();
         Ok(fit)
     }
 }

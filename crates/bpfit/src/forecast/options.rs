@@ -18,7 +18,7 @@ const MOST_LAGS: usize = 1000;
 #[command(next_help_heading = "Forecast")]
 pub struct Ahead {
     /// How many steps to forecast
-    #[arg(long, value_name = "STEPS")]
+    #[arg(long, alias = "steps", value_name = "STEPS")]
     pub horizon: usize,
     /// The share of true values that the bounds should hold (default: 0.9)
     #[arg(long, value_name = "SHARE")]

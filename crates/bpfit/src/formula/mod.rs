@@ -16,17 +16,27 @@ enum Step {
 /// A formula that has been read.
 ///
 /// It may use `+ - * / ^` (or `**`, and MATLAB's `.*`, `./` and `.^`), brackets, `pi`, `e`, and the usual functions.
-/// `^` binds tighter than a sign and from the right, so `-x^2` is `-(x^2)`.
+/// `^` binds tighter than a sign and from the right, so `-x^2` is `-(x^2)`. It may open with the name of its result,
+/// as in `y = x^2` or `f(x) = x^2`.
 #[derive(Clone, Debug)]
 pub struct Formula {
     steps: Vec<Step>,
     variables: usize,
+    pub(crate) text: String,
+    pub(crate) result: Option<String>,
 }
 
 impl Formula {
     /// Reads a formula of these variables.
     pub fn parse(text: &str, variables: &[&str]) -> Result<Self> {
-        Ok(Self { steps: parser::parse(text, variables)?, variables: variables.len() })
+        let named = text.split_once('=').and_then(|(left, right)| Some((result_name(left, variables)?, right)));
+        let steps = parser::parse(text, named.map_or(text, |(_, right)| right), variables)?;
+        Ok(Self {
+            steps,
+            variables: variables.len(),
+            text: text.trim().into(),
+            result: named.map(|(name, _)| name.into()),
+        })
     }
 
     /// Whether the variable at this place in the list occurs.
@@ -55,4 +65,12 @@ impl Formula {
         };
         points.chunks_exact(self.variables.max(1)).map(value).collect()
     }
+}
+
+/// The name in a left-hand side such as `y` or `f(x, t)`.
+fn result_name<'a>(left: &'a str, variables: &[&str]) -> Option<&'a str> {
+    let (name, arguments) = left.trim().strip_suffix(')').and_then(|call| call.split_once('(')).unwrap_or((left, ""));
+    let (name, is_variable) = (name.trim(), |word: &str| variables.contains(&word.trim()));
+    let is_name = name.starts_with(char::is_alphabetic) && name.chars().all(parser::is_in_name) && !is_variable(name);
+    (is_name && arguments.split_terminator(',').all(is_variable)).then_some(name)
 }

@@ -40,8 +40,9 @@ const FUNCTIONS: &[(&str, Step)] = &[
     ("mod", Step::Binary(|a, b| a - b * (a / b).floor())),
 ];
 
-pub(super) fn parse(text: &str, variables: &[&str]) -> Result<Vec<Step>> {
-    let mut parser = Parser { text, rest: text, variables, steps: Vec::new(), depth: 0 };
+/// Reads `rest`, which is the end of `text`.
+pub(super) fn parse(text: &str, rest: &str, variables: &[&str]) -> Result<Vec<Step>> {
+    let mut parser = Parser { text, rest, variables, steps: Vec::new(), depth: 0 };
     if text.len() > MOST_BYTES {
         return parser.fail(format!("it is longer than the limit of {MOST_BYTES} characters"));
     }
@@ -51,7 +52,7 @@ pub(super) fn parse(text: &str, variables: &[&str]) -> Result<Vec<Step>> {
         Some(next) if next.is_alphanumeric() || next == '(' => {
             parser.fail("an operator is missing; write 2*x, not 2x".into())
         }
-        Some('=') => parser.fail("give only the right-hand side, without '='".into()),
+        Some('=') => parser.fail("only the result's name may stand before '=', and it cannot be a variable".into()),
         Some(next) => parser.fail(format!("unexpected '{next}'")),
     }
 }
@@ -164,7 +165,7 @@ impl Parser<'_> {
     }
 
     fn name(&mut self) -> Result<()> {
-        let after = self.rest.trim_start_matches(|c: char| c.is_alphabetic() || c.is_ascii_digit() || c == '_');
+        let after = self.rest.trim_start_matches(is_in_name);
         let name = &self.rest[..self.rest.len() - after.len()];
         let function = FUNCTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, step)| step);
         let step = match (self.variables.iter().position(|variable| *variable == name), function, name) {
@@ -199,4 +200,8 @@ impl Parser<'_> {
             format!(" (there are ranges for {})", listed(self.variables))
         }
     }
+}
+
+pub(super) fn is_in_name(c: char) -> bool {
+    c.is_alphabetic() || c.is_ascii_digit() || c == '_'
 }

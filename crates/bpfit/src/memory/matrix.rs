@@ -2,6 +2,7 @@
 
 use bpfit_table::Table;
 
+use crate::data::NO_GAPS;
 use crate::error::{Error, Result, refuse};
 use crate::runner::Runner;
 use crate::{Model, Precision, Predictor, Watch};
@@ -61,14 +62,15 @@ impl Matrix<'_> {
     }
 
     fn predict_from(self, first: usize, model: &Model, predictor: &mut Predictor, out: &mut [f64]) -> Result<()> {
-        let (inputs, outputs) = (model.inputs().len(), model.outputs().count());
+        let (inputs, outputs, takes_gaps) = (model.inputs().len(), model.outputs().count(), model.takes_gaps());
         let mut raw = vec![0.0; CHUNK_ROWS.min(out.len() / outputs) * inputs];
         for (first, out) in (first..).step_by(CHUNK_ROWS).zip(out.chunks_mut(CHUNK_ROWS * outputs)) {
             let raw = &mut raw[..out.len() / outputs * inputs];
             (self.read)(first, raw);
-            if let Some(at) = first_where(raw, f64::is_infinite) {
+            if let Some(at) = first_where(raw, |value| value.is_infinite() | (value.is_nan() & !takes_gaps)) {
                 let (row, name) = (first + at / inputs + 1, &model.inputs()[at % inputs].name);
-                refuse!(Data, "row {row}, column '{name}': {} is not a finite number", raw[at]);
+                let why = if raw[at].is_nan() { NO_GAPS.into() } else { format!("{} is not a finite number", raw[at]) };
+                refuse!(Data, "row {row}, column '{name}': {why}");
             }
             predictor.predict(raw, out);
             if let Some(at) = first_where(out, |value| !value.is_finite()) {

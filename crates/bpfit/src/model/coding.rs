@@ -80,6 +80,7 @@ impl Coding {
             inputs: inputs.collect(),
             targets: self.outputs.columns().into_iter().map(target).collect(),
             layout: self.layout,
+            takes_gaps: true,
         }
     }
 

@@ -9,7 +9,7 @@ use std::path::Path;
 use bpfit_table::AtomicFile;
 use serde::{Deserialize, Serialize};
 
-use super::{Calibration, Coding, Encoding, Input, Member, Model, Outputs, Recurrence, Region};
+use super::{Accuracy, Calibration, Coding, Encoding, Input, Member, Model, Outputs, Recurrence, Region};
 use crate::data::TableLayout;
 use crate::error::{Error, Result};
 
@@ -38,6 +38,8 @@ struct Stored<'a> {
     region: Option<Cow<'a, Region>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     series: Option<Cow<'a, Recurrence>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    accuracy: Option<Cow<'a, Accuracy>>,
 }
 
 impl Model {
@@ -56,6 +58,7 @@ impl Model {
             held_out_errors: Cow::Borrowed(&self.calibration),
             region: self.region.as_ref().map(Cow::Borrowed),
             series: self.series.as_ref().map(Cow::Borrowed),
+            accuracy: self.accuracy.as_ref().map(Cow::Borrowed),
         };
         // Only a map with keys that are not text can fail, and there is none.
         serde_json::to_string(&stored).unwrap_or_default() + "\n"
@@ -113,6 +116,7 @@ impl Model {
         let model = Self {
             region: stored.region.map(Cow::into_owned),
             series: stored.series.map(Cow::into_owned),
+            accuracy: stored.accuracy.map(Cow::into_owned),
             ..Self::new(coding, stored.members.into(), stored.held_out_errors.into_owned())
         };
         model.fault().map_or(Ok(model), |why| Err(damaged(&why)))
@@ -148,6 +152,12 @@ impl Model {
                 "the region does not suit the inputs",
             ),
             (self.series.as_ref().is_none_or(|series| series.suits(self)), "the series does not suit the networks"),
+            (
+                self.accuracy.is_none()
+                    || (sizes == (self.inputs().len(), 1)
+                        && self.inputs().iter().all(|input| input.levels().is_none())),
+                "a function has numbers for inputs, and one output",
+            ),
         ];
         checks.into_iter().find_map(|(holds, fault)| (!holds).then_some(fault))
     }

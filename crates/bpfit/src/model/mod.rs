@@ -1,5 +1,6 @@
 //! A fitted model: the whole way from a table's cells to its answers.
 
+mod accuracy;
 mod coding;
 mod encoder;
 mod encoding;
@@ -18,6 +19,7 @@ use crate::Task;
 use crate::clauses::finite;
 use crate::data::Schema;
 use crate::error::{Result, refuse};
+pub use accuracy::Accuracy;
 pub(crate) use coding::{Coding, Sizing};
 pub(crate) use encoding::LEAST_PROBABILITY;
 pub use encoding::{Encoding, Input, Outputs, Scaling, Target};
@@ -46,11 +48,12 @@ pub struct Model {
     pub(crate) calibration: Option<Calibration>,
     pub(crate) region: Option<Region>,
     pub(crate) series: Option<Recurrence>,
+    pub(crate) accuracy: Option<Accuracy>,
 }
 
 impl Model {
     pub(crate) fn new(coding: Coding, members: Vec<Member>, calibration: Option<Calibration>) -> Self {
-        Self { coding, members, calibration, region: None, series: None }
+        Self { coding, members, calibration, region: None, series: None, accuracy: None }
     }
 
     /// Its columns, for applying it row by row, which a model that follows a trend cannot be.
@@ -61,7 +64,7 @@ impl Model {
                 "this forecasting model follows a trend, so its networks give changes and not values; apply it with forecast --model, or fit it again with --trend none to use one step by itself"
             );
         }
-        Ok(self.coding.schema())
+        Ok(Schema { takes_gaps: self.takes_gaps(), ..self.coding.schema() })
     }
 
     /// The columns that it reads, in the order that [`Predictor::predict`] takes them.
@@ -87,6 +90,16 @@ impl Model {
     /// Its networks; at least one.
     pub fn members(&self) -> &[Member] {
         &self.members
+    }
+
+    /// How closely it follows its function, if it approximates one.
+    pub fn accuracy(&self) -> Option<&Accuracy> {
+        self.accuracy.as_ref()
+    }
+
+    /// A table has a usual value to stand in for a gap. A function has none.
+    pub(crate) fn takes_gaps(&self) -> bool {
+        self.accuracy.is_none()
     }
 
     /// Whether it gives numbers or classes.

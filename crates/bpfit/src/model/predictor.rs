@@ -23,7 +23,10 @@ pub struct Predictor {
 
 impl Predictor {
     pub(super) fn new(model: &Model, precision: Precision) -> Self {
-        let (encoder, output_count) = (Encoder::new(model.inputs()), model.outputs().count());
+        let (mut encoder, output_count) = (Encoder::new(model.inputs()), model.outputs().count());
+        if !model.takes_gaps() {
+            encoder.scalers.iter_mut().for_each(|scaler| scaler.fill = f64::NAN);
+        }
         let members: Vec<_> = model.members.iter().map(|member| (member.share, &member.network)).collect();
         let (scalings, classes) = match model.outputs() {
             Outputs::Values { targets } => {
@@ -44,7 +47,8 @@ impl Predictor {
     /// Writes the targets' values, or the classes' probabilities, for as many whole rows as both slices hold.
     ///
     /// Both are row-major. A row has one value for each of [`Model::inputs`], in its own units: a category is the
-    /// index of its level, a date is days since 1970-01-01, and a gap is NaN.
+    /// index of its level, a date is days since 1970-01-01, and a gap is NaN. A model of a function has no
+    /// answer for a gap.
     #[inline]
     pub fn predict(&mut self, inputs: &[f64], outputs: &mut [f64]) {
         match &self.spreader {

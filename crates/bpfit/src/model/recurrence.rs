@@ -104,7 +104,7 @@ impl Recurrence {
     /// Its inputs are the outside inputs and then the time.
     pub fn schema(&self) -> Schema<'_> {
         let inputs = self.inputs.iter().chain(self.time.as_ref().map(|(source, _)| source)).map(Source::field);
-        Schema { inputs: inputs.collect(), targets: vec![self.target.field()], layout: self.table }
+        Schema { inputs: inputs.collect(), targets: vec![self.target.field()], layout: self.table, takes_gaps: true }
     }
 
     pub fn suits(&self, model: &Model) -> bool {

@@ -11,11 +11,11 @@ use crate::options::parse_flags;
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Search")]
 pub struct OptimizeOptions {
-    /// Make this target, or this class's probability, as large as possible
-    #[arg(long, alias = "maximise", value_name = "OUTPUT")]
+    /// Make this target, or this class's probability, as large as possible; the only target needs no name
+    #[arg(long, alias = "maximise", num_args = 0..=1, default_missing_value = "", value_name = "OUTPUT")]
     pub maximize: Option<String>,
     /// Make it as small as possible
-    #[arg(long, alias = "minimise", value_name = "OUTPUT")]
+    #[arg(long, alias = "minimise", num_args = 0..=1, default_missing_value = "", value_name = "OUTPUT")]
     pub minimize: Option<String>,
     /// Bring it to a value, such as y=42
     #[arg(long, value_name = "OUTPUT=VALUE")]

@@ -39,9 +39,11 @@ pub(super) struct Wish {
 impl Wish {
     pub fn stated(options: &OptimizeOptions, outputs: &[String]) -> Result<Self> {
         let names = |flag| Names { flag, known: outputs };
+        let output =
+            |flag, name: &str| if name.is_empty() && outputs.len() == 1 { Ok(0) } else { names(flag).find(name) };
         let (goal, output) = match (&options.maximize, &options.minimize, &options.hit) {
-            (Some(name), None, None) => (Goal::Maximize, names("maximize").find(name)?),
-            (None, Some(name), None) => (Goal::Minimize, names("minimize").find(name)?),
+            (Some(name), None, None) => (Goal::Maximize, output("maximize", name)?),
+            (None, Some(name), None) => (Goal::Minimize, output("minimize", name)?),
             (None, None, Some(text)) => match &names("hit").clauses(std::slice::from_ref(text))?[..] {
                 [clause] => (Goal::Hit(clause.number(finite)?), clause.at),
                 _ => refuse!(Usage, "--hit takes one output; hold the others with --limit"),

@@ -96,19 +96,21 @@ pub struct SplitOptions {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Network")]
 pub struct NetworkOptions {
-    /// Units in each hidden layer, such as 4,6,4; 0 for none; auto to choose by cross-validation
-    #[arg(long, value_name = "UNITS")]
+    /// Units in each hidden layer: 4,6,4 for a 1-4-6-4-1 network; 0 for none; auto to choose by cross-validation
+    #[arg(long, alias = "layers", value_name = "UNITS")]
     pub hidden: Option<Hidden>,
-    /// For all hidden layers, or one each: sigmoid, tanh, relu, linear, leaky-relu, selu, silu, softplus, gaussian, sine
+    /// For all hidden layers, or one each: sigmoid, tanh, relu, linear, leaky-relu, selu, silu, softplus, gaussian,
+    /// sine (default: tanh; silu for adam)
     #[arg(long, value_name = "NAMES")]
     pub activation: Option<Activations>,
     /// For the output layer (default: linear, with softmax for classes)
     #[arg(long, value_name = "NAME")]
     pub output_activation: Option<Activation>,
-    /// standard, minmax, robust or none
+    /// How columns are scaled: standard, minmax, robust or none (default: standard; minmax for a formula)
     #[arg(long, value_name = "KIND")]
     pub scale: Option<Scale>,
-    /// Starting weights: uniform (±0.5), nguyen-widrow, glorot, he; or a search: ga, pso, anneal
+    /// Starting weights: uniform (±0.5), nguyen-widrow, glorot, he; or a search: ga, pso, anneal (default: by the
+    /// activation and the number of inputs)
     #[arg(long, value_name = "KIND")]
     pub init: Option<Start>,
     /// Candidates in a search for starting weights (default: 40)
@@ -150,8 +152,9 @@ pub struct TrainingOptions {
     /// The error at which a block is learned (default: --goal)
     #[arg(long, value_name = "ERROR")]
     pub block_goal: Option<f64>,
-    /// The step η of bp, adaptive and adam; auto finds one by a short test
-    #[arg(long, value_name = "STEP")]
+    /// The step η of bp, adaptive and adam; auto finds one by a short test (default: 0.01; 0.5 for bp if every layer
+    /// is sigmoid; 0.003 for adam)
+    #[arg(long, aliases = ["lr", "learning-rate", "eta"], value_name = "STEP")]
     pub rate: Option<Rate>,
     /// How the step of bp and adam falls: constant, cosine, linear or exponential
     #[arg(long, value_name = "KIND")]
@@ -172,7 +175,7 @@ pub struct TrainingOptions {
     #[arg(long, value_name = "N")]
     pub epochs: Option<usize>,
     /// Stop at this training error, in the target's units; exit with 3 if it is not met
-    #[arg(long, value_name = "ERROR")]
+    #[arg(long, alias = "max-error", value_name = "ERROR")]
     pub goal: Option<f64>,
     /// The goal's measure: max, rmse, mse or sse (default: max)
     #[arg(long, value_name = "NAME")]

@@ -190,6 +190,11 @@ pub enum Test {
     File(PathBuf),
 }
 
+impl Test {
+    /// What is held out of a table that can spare it.
+    pub const USUAL: Self = Self::Fraction(crate::fit::USUAL_TEST_SHARE);
+}
+
 impl FromStr for Test {
     type Err = String;
 

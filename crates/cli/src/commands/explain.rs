@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bpfit::Model;
 use bpfit::explain::{ExplainOptions, explain};
 use bpfit_report::Report;
 use clap::Args;
 
+use super::load_before;
 use crate::console::Console;
 use crate::reading::Reading;
 use crate::reporting::Reporting;
@@ -18,7 +18,7 @@ use crate::{Exit, show};
 pub(crate) struct Explain {
     /// A saved model
     model: PathBuf,
-    /// Rows with their targets, best of all ones that the model was not trained on
+    /// Rows with their targets, best of all ones that the model was not trained on (see fit --test-out)
     data: PathBuf,
     #[command(flatten)]
     options: ExplainOptions,
@@ -33,7 +33,7 @@ pub(crate) struct Explain {
 impl Explain {
     pub fn run(self, words: &[OsString]) -> Result<Exit> {
         let report = self.reporting.plan(words, [self.model.as_path(), &self.data])?;
-        let model = Model::load(&self.model)?;
+        let model = load_before(&self.model, Some(&self.data))?;
         let table = model.read_table(&self.data, &self.reading.options())?;
         let explanation = explain(&model, &table, &self.options, bpfit::Watch::default())?;
         self.console.notes(&explanation.notes);

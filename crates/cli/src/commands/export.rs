@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bpfit::export::{Format, Settings, export, notes};
+use bpfit::export::{Format, Settings, export, missed_goal, notes};
 use bpfit::{AtomicFile, Model, Precision};
 use clap::Args;
 
@@ -21,7 +21,7 @@ pub(crate) struct Export {
     /// The file, whose name also names the functions in C and MATLAB (default: standard output)
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// For c and onnx: compute in f64, or in f32, which agrees to 1e-4 (default: f64)
+    /// For c and onnx: compute in f64, or in f32, which agrees to 1e-4 of the target's spread (default: f64)
     #[arg(long, value_name = "TYPE")]
     precision: Option<Precision>,
     /// For formula and latex: round to this many significant digits (default: keep all)
@@ -54,6 +54,8 @@ impl Export {
             None => console::print(&String::from_utf8_lossy(&bytes))?,
         }
         Console { json: false, quiet: self.quiet }.notes(&notes(&model, &settings)?);
-        Ok(Exit::Done)
+        let Some(why) = missed_goal(&model, &settings)? else { return Ok(Exit::Done) };
+        console::tell("goal not met", &why);
+        Ok(Exit::GoalMissed)
     }
 }

@@ -10,6 +10,10 @@ mod optimize;
 mod rows;
 mod train;
 
+use std::path::Path;
+
+use bpfit::Model;
+
 pub(crate) use apply::{Evaluate, Predict};
 pub(crate) use compare::Compare;
 pub(crate) use explain::Explain;
@@ -21,4 +25,12 @@ pub(crate) use train::{Approx, Fit};
 
 fn usage<A>(message: &str) -> anyhow::Result<A> {
     Err(bpfit::Error::Usage(message.into()).into())
+}
+
+/// Loads the model of a command that takes a model and then a table.
+fn load_before(model: &Path, data: Option<&Path>) -> anyhow::Result<Model> {
+    if let Some(data) = data.filter(|data| Model::is_model_file(data) && !Model::is_model_file(model)) {
+        return usage(&format!("the model comes first, and then the table: {} {}", data.display(), model.display()));
+    }
+    Ok(Model::load(model)?)
 }

@@ -9,7 +9,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::console::Console;
-use crate::destination;
+use crate::destination::check_rows;
 use crate::reporting::{Planned, Reporting};
 
 #[derive(Args)]
@@ -30,13 +30,7 @@ pub(super) struct Rows {
 impl Rows {
     /// Checks every destination before any work. `others` are the other files that the command reads or writes.
     pub fn plan<'a>(&'a self, words: &'a [OsString], others: &[&Path]) -> Result<Planned<'a>> {
-        if let Some(out) = self.file() {
-            destination::check(out, others.iter().copied())?;
-            // This refuses a format that cannot be written, but would end the input of a pipe's reader.
-            if out.is_file() || !out.exists() {
-                Writer::create(Some(out), &[])?;
-            }
-        }
+        self.file().map(|out| check_rows("--out", out, others)).transpose()?;
         self.reporting.plan(words, others.iter().copied().chain(self.file()))
     }
 

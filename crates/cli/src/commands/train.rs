@@ -1,16 +1,17 @@
 //! `fit` and `approx`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bpfit::{Options, Sampling, Stop, Summary};
+use bpfit::{Held, Options, Sampling, Stop, Summary, Test, Writer};
 use bpfit_report::Report;
 use clap::Args;
 use serde::Serialize;
 
+use super::usage;
 use crate::console::{Console, tell};
-use crate::destination::{ModelPath, stem};
+use crate::destination::{ModelPath, check_rows, stem};
 use crate::reading::TrainingTable;
 use crate::reporting::{Planned, Reporting};
 use crate::{Exit, interrupt, show};
@@ -23,6 +24,9 @@ pub(crate) struct Fit {
     options: Options,
     #[command(flatten)]
     table: TrainingTable,
+    /// Save the test rows as a table, for evaluate and explain
+    #[arg(long, value_name = "FILE", help_heading = "Splits")]
+    test_out: Option<PathBuf>,
     #[command(flatten)]
     saving: Saving,
 }
@@ -30,10 +34,15 @@ pub(crate) struct Fit {
 #[derive(Args)]
 #[command(mut_args = |flag| {
     let for_tables = matches!(flag.get_help_heading(), Some("Columns" | "Splits")) || flag.get_id() == "simple";
-    flag.hide(for_tables)
+    match flag.get_id().as_str() {
+        "goal" => flag.help("The error to reach, in the function's units; exit with 3 if it is not met"),
+        "precision" => flag.help("f32 makes the goal hold in single precision, as export --precision f32 computes"),
+        "hidden" => flag.help("Units in each hidden layer: 4,6,4 for a 1-4-6-4-1 network (default: as few as meet the goal)"),
+        _ => flag.hide(for_tables),
+    }
 })]
 pub(crate) struct Approx {
-    /// Such as "exp(-x^2)"
+    /// Such as "exp(-x^2)" or "z = sin(x)*cos(y)"
     #[arg(allow_hyphen_values = true)]
     formula: String,
     #[command(flatten)]
@@ -64,13 +73,36 @@ struct Saved<'a> {
 
 impl Fit {
     pub fn run(mut self, words: &[OsString]) -> Result<Exit> {
+        if !self.data.exists() && self.data.to_string_lossy().contains(['^', '=', '*']) {
+            return usage(&format!(
+                "there is no file {}; a formula goes to approx, with a --range",
+                self.data.display()
+            ));
+        }
+        if self.test_out.is_some() {
+            let test = self.options.splits.test.get_or_insert(Test::USUAL);
+            if !matches!(test, Test::Fraction(share) if *share > 0.0) {
+                return usage("--test-out would do nothing: --test splits no rows off");
+            }
+        }
         let name = stem(&self.data);
         let path = ModelPath::new(self.saving.out.take(), &name, self.table.files(&self.data, &self.options))?;
-        let others = self.table.files(&self.data, &self.options).chain([path.finished()]);
+        let mut others: Vec<&Path> = self.table.files(&self.data, &self.options).chain([path.finished()]).collect();
+        if let Some(out) = &self.test_out {
+            check_rows("--test-out", out, &others)?;
+            others.push(out);
+        }
         let report = self.saving.reporting.plan(words, others)?;
         let table = self.table.read(&self.data, &mut self.options)?;
         let fit = self.saving.console.watching(|watch| bpfit::fit(&table, &self.options, watch))?;
-        self.saving.finish(&fit, &self.options, &path, &report, || Report::of_fit(&fit, &self.options))
+        let exit = self.saving.finish(&fit, &self.options, &path, &report, || Report::of_fit(&fit, &self.options))?;
+        if let Some((out, test)) =
+            self.test_out.as_deref().zip(fit.test.filter(|_| fit.summary.test_kind == Some(Held::Split)))
+        {
+            let rows: Vec<usize> = test.rows.iter().map(|&row| row as usize).collect();
+            Writer::write_columns(Some(out), table.pick(&rows).columns())?;
+        }
+        Ok(exit)
     }
 }
 
@@ -120,7 +152,9 @@ impl Saving {
                 (Exit::Failed, "error", format!("training diverged; {remedy}. The last finite weights are in {model}"))
             }
             _ if summary.goal_met == Some(false) => {
-                let remedy = "more --epochs, --restarts, more --hidden units or another --method may help";
+                let step = if summary.trained.settings.contains("--rate") { "another --rate, " } else { "" };
+                let remedy =
+                    format!("{step}more --epochs, --restarts, more --hidden units or another --method may help");
                 (Exit::GoalMissed, "goal not met", format!("the best model is in {model}; {remedy}"))
             }
             _ => return Ok(Exit::Done),

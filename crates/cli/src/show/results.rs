@@ -13,13 +13,14 @@ use super::{lined, plain};
 pub(crate) fn fit(fit: &Fit, options: &Options, path: &str) -> String {
     let summary = &fit.summary;
     let saved = format!("Saved {}, fitted in {:.2} s\n", plain(path), summary.seconds);
-    let grids = [tables::facts(fit, options), tables::tried(summary), tables::fit_scores(summary)];
-    let parts = grids.iter().map(lined).chain([tables::remarks(summary) + &saved]);
-    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+    let tried = lined(&tables::tried(summary)) + tables::tried_key(summary);
+    let (facts, scores) = (lined(&tables::facts(fit, options)), lined(&tables::fit_scores(summary)));
+    let parts = [facts, tried, scores, tables::remarks(summary) + &saved].into_iter();
+    parts.filter(|part| !part.is_empty()).map(|part| part.trim_end().to_owned() + "\n").collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn comparison(comparison: &Comparison) -> String {
-    format!("{}\n{}\n", lined(&tables::comparison(comparison)), tables::comparison_key(comparison))
+    format!("{}\n{}", lined(&tables::comparison(comparison)), tables::comparison_key(comparison))
 }
 
 pub(crate) fn explanation(explanation: &Explanation) -> String {

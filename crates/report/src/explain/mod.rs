@@ -25,7 +25,11 @@ const MEASURES: [Measure; 5] = [
         |one| one.sensitivity,
         "Sensitivity is the mean size of the derivative, times the input's deviation.",
     ),
-    ("Garson", |one| one.garson, "Garson is the input's share of the absolute weights."),
+    (
+        "Garson",
+        |one| one.garson,
+        "Garson is Σₕ (|wᵢₕ| / Σⱼ |wⱼₕ|) (|vₕ| / Σₖ |vₖ|), with w from the inputs to the hidden units and v from those on.",
+    ),
     ("Olden", |one| one.olden, "Olden is the sum of the products of the weights, on scaled values."),
     ("MIV", |one| one.miv, "MIV is the mean change from the input at 90% to the input at 110%."),
 ];

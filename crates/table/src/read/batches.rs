@@ -44,6 +44,14 @@ impl Batch {
         &self.table
     }
 
+    /// Some of its rows and columns, by their places in [`Batch::table`].
+    pub fn pick(&self, rows: &[usize], columns: &[usize]) -> Self {
+        let (mut table, mut cells) = (self.table.pick(rows), Record::default());
+        table.columns = columns.iter().map(|&column| table.columns[column].clone()).collect();
+        rows.iter().for_each(|&row| columns.iter().for_each(|&column| cells.push(self.as_typed(row, column))));
+        Self { table, cells, kind_is_final: columns.iter().map(|&column| self.kind_is_final[column]).collect() }
+    }
+
     pub(crate) fn as_typed(&self, row: usize, column: usize) -> &str {
         self.cells.get(row * self.table.columns.len() + column)
     }
@@ -71,11 +79,6 @@ impl Batches {
     /// The names of every batch's columns.
     pub fn names(&self) -> &[String] {
         &self.body.names
-    }
-
-    /// Whether the names come from the file.
-    pub fn has_header(&self) -> bool {
-        self.body.has_header
     }
 
     /// What has been dropped or guessed so far; complete after the last batch.

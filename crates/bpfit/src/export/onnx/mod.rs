@@ -8,7 +8,7 @@ use prost::Message;
 
 use super::arithmetic::{Arithmetic, Ending, Net, Signal};
 use super::expression::Expression;
-use super::text::{identifier, joined, quoted};
+use super::text::{about_errors, identifier, joined, quoted};
 use graph::ML_DOMAIN;
 use proto::{Attribute, DataType, Entry, Graph, OperatorSet, ValueInfo};
 
@@ -43,7 +43,7 @@ pub(super) fn file(arithmetic: &Arithmetic, name: &str) -> Vec<u8> {
         ir_version: IR_VERSION,
         producer_name: "bpfit".into(),
         producer_version: env!("CARGO_PKG_VERSION").into(),
-        doc_string: ABOUT.into(),
+        doc_string: [vec![ABOUT.into()], about_errors(arithmetic, quoted)].concat().join(" "),
         opset_import: used.map(|(domain, version)| OperatorSet { domain: domain.into(), version }).collect(),
         metadata_props: columns.into_iter().map(entry).collect(),
         graph,

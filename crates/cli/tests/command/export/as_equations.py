@@ -32,7 +32,7 @@ def from_latex(document: str, sample: Sample) -> str:
     labels = iter([label for levels in sample.levels for label in levels or []])
     notes, equations = document.split("\\end{align*}")[0].split("\\begin{align*}\n")
     equations = re.sub(r"\[(x_\{\d+\}) = \\text\{.*\}\]", r"(\1 == LABEL)", equations)
-    text = "# " + " ".join(notes.partition("For a gap")[2].replace("$", "").split()) + "\n" + equations
+    text = "# " + " ".join(notes.partition("stands in")[2].replace("$", "").split()) + "\n" + equations
     for pattern, replacement in LATEX_TO_PLAIN:
         text = re.sub(pattern, replacement, text)
     return re.sub("LABEL", lambda _: repr(next(labels)), text)
