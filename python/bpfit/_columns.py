@@ -1,6 +1,7 @@
 """Takes arrays and frames apart into the columns that the native module reads, without copying their numbers."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from sklearn.utils import check_array
 from . import _native
 
 FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+# Below this, pandas takes longer to hand over one column than to copy it.
+_FEW_ROWS = 10_000
 
 
 class Column(NamedTuple):
@@ -22,33 +25,56 @@ class Column(NamedTuple):
 
 def library_of(data: object) -> str:
     """`pandas` or `polars` for their frames and series, subclasses included; otherwise empty."""
-    homes = {
-        kind.__module__.partition(".")[0] for kind in type(data).__mro__ if kind.__name__ in ("DataFrame", "Series")
-    }
+    return _library_of(type(data))
+
+
+@cache
+def _library_of(own: type) -> str:
+    homes = {kind.__module__.partition(".")[0] for kind in own.__mro__ if kind.__name__ in ("DataFrame", "Series")}
     return next(iter(homes & {"pandas", "polars"}), "")
 
 
 def as_rows(X: Any) -> Any:
     """A frame as it is, and anything else as a two-dimensional array."""
-    if library_of(X) and hasattr(X, "columns") and 0 not in X.shape:
+    # Checking an array the usual way would take several times as long as predicting one row.
+    if type(X) is np.ndarray and X.ndim == 2 and X.size:
+        return X
+    if library_of(X) and len(shape := X.shape) == 2 and 0 not in shape:
         return X
     X = check_array(X, dtype=None, accept_sparse=True, ensure_all_finite=False, input_name="X")
     return X if isinstance(X, np.ndarray) else X.toarray()
 
 
+def as_matrix(rows: Any) -> NDArray[Any] | None:
+    """What `as_rows` gave as one array, which holds floats only if every column holds numbers."""
+    library = library_of(rows)
+    # Polars would turn times into numbers, in units of its own.
+    if library == "polars" and not all(dtype.is_numeric() for dtype in set(rows.dtypes)):
+        return None
+    return np.asarray(rows.to_numpy() if library else rows)
+
+
 def names_of(data: Any) -> list[str] | None:
     """The names of a frame's columns or of a series, if all of them are text."""
-    if not library_of(data):
+    if not (library := library_of(data)):
         return None
-    names = list(data.columns) if len(data.shape) == 2 else [data.name]
+    names = [data.name] if len(data.shape) == 1 else data.columns.tolist() if library == "pandas" else data.columns
     return names if all(isinstance(name, str) and name for name in names) else None
 
 
-def columns_of(rows: Any, places: Iterable[int], names: Iterable[str]) -> list[Column]:
+def columns_of(rows: Any, places: Sequence[int], names: Iterable[str]) -> list[Column]:
     """Some columns of what `as_rows` gave, under these names."""
-    library = library_of(rows)
-    matrix = rows.iloc if library == "pandas" else rows
-    return [column(name, matrix[:, place]) for place, name in zip(places, names, strict=True)]
+    if library_of(rows) != "pandas":
+        return [column(name, rows[:, place]) for place, name in zip(places, names, strict=True)]
+    floats = {}
+    if len(rows) < _FEW_ROWS:
+        dtypes = rows.dtypes.tolist()
+        picked = [place for place in places if dtypes[place] is FLOATS[0]]
+        floats = dict(zip(picked, rows.take(picked, axis=1).to_numpy().T, strict=True))
+    return [
+        Column(name, floats[place]) if place in floats else column(name, rows.iloc[:, place])
+        for place, name in zip(places, names, strict=True)
+    ]
 
 
 def column(name: str, values: Any) -> Column:
@@ -71,11 +97,11 @@ def as_labels(name: str, values: Any) -> Column:
 def table_of(source: str, columns: Iterable[Column]) -> _native.Table:
     """Arrays that have been through a file or a socket may lie at any address, where Rust cannot read them."""
 
-    def aligned(values: NDArray[Any]) -> NDArray[Any]:
+    def aligned(entry: Column) -> Column:
         # NumPy calls an empty array aligned wherever it lies.
-        return values if values.flags.aligned and values.size else values.copy()
+        return entry if entry.values.flags.aligned and entry.values.size else entry._replace(values=entry.values.copy())
 
-    return _native.Table(source, [entry._replace(values=aligned(entry.values)) for entry in columns])
+    return _native.Table(source, [aligned(entry) for entry in columns])
 
 
 def label_text(label: object) -> str:

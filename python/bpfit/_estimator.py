@@ -99,8 +99,7 @@ class Estimator(Fitted):
         once |= {"n_iter_no_change": None, "solver": "adam" if self.solver == "auto" else self.solver}
         # Each call shuffles anew.
         once["random_state"] = self._seed() + (getattr(self, "n_iter_", 0) if continued else 0)
-        # A column that is constant in the first rows need not stay so.
-        self._learn(X, y, sample_weight, None, continued, classes=classes, keep_all=True, **once)
+        self._learn(X, y, sample_weight, None, continued, classes=classes, instalment=True, **once)
 
     def _learn(
         self,
@@ -110,7 +109,7 @@ class Estimator(Fitted):
         groups: Any,
         continued: bool,
         classes: list[str] | None = None,
-        keep_all: bool = False,
+        instalment: bool = False,
         **instead: Any,
     ) -> None:
         if y is None:
@@ -124,8 +123,9 @@ class Estimator(Fitted):
         layout = self._layout(rows, y, len(targets), continued)
         columns = layout.columns(rows, targets, sample_weight, groups)
         request = self._describe(layout, columns, rows, continued, **instead)
-        request.classes = classes
-        if keep_all and self.inputs is None and not continued:
+        request.classes, request.instalment = classes, instalment
+        # A column that is constant in the first rows need not stay so.
+        if instalment and self.inputs is None and not continued:
             request.flags += [f"--inputs={name}" for name in layout.inputs]
         table = table_of("the table", columns)
         with python_words():

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 
 from . import _native
-from ._columns import FLOATS, Column, as_rows, columns_of, names_of, table_of
+from ._columns import FLOATS, as_matrix, as_rows, columns_of, names_of, table_of
 from ._parameters import Parameters, python_words, reworded
 
 Floats = NDArray[np.float64]
@@ -31,6 +31,8 @@ class Fitted(Parameters, BaseEstimator):
     _places: dict[int, list[int]]
     """For each width of matrix that is accepted, the column of each of the model's inputs."""
     _is_numeric: bool
+    _names: list[str] | None
+    """The inputs' names, unless they are made up."""
 
     def __sklearn_is_fitted__(self) -> bool:
         return "_model" in vars(self)
@@ -99,7 +101,8 @@ class Fitted(Parameters, BaseEstimator):
         return self._model
 
     def _hold(self, model: _native.Model) -> None:
-        self._model, self._is_numeric = model, not model.has_categories
+        self._model, self._is_numeric = model, model.is_numeric
+        self._names = model.inputs if model.has_names else None
         self.n_outputs_ = len(model.labels or model.targets)
 
     def _expect(self, names: list[str] | None, width: int, places: list[int]) -> None:
@@ -136,25 +139,25 @@ class Fitted(Parameters, BaseEstimator):
     def _locate(self, rows: Any) -> list[int]:
         """By name if the rows and the model both have names, and otherwise by position."""
         names, width = names_of(rows), rows.shape[1]
-        if names is not None and self._model.has_names:
-            if absent := [name for name in self._model.inputs if name not in names]:
+        if names is not None and self._names is not None:
+            places = {name: place for place, name in reversed(list(enumerate(names)))}
+            if absent := [name for name in self._names if name not in places]:
                 raise ValueError(f"X has no column {', '.join(map(repr, absent))}, which the model needs")
-            return [names.index(name) for name in self._model.inputs]
+            return [places[name] for name in self._names]
         if width not in self._places:
             name, expected = type(self).__name__, self.n_features_in_
             raise ValueError(f"X has {width} features, but {name} is expecting {expected} features as input.")
         return self._places[width]
 
-    def _input_columns(self, rows: Any) -> list[Column]:
-        return columns_of(rows, self._locate(rows), self._model.inputs)
-
     def _answers(self, X: Any) -> Floats:
         """A row of values or probabilities for each row."""
-        model = self._fitted_model()
-        # Checking an array the usual way would take several times as long as predicting one row.
-        rows = X if type(X) is np.ndarray and X.ndim == 2 and X.size else as_rows(X)
-        if self._is_numeric and isinstance(rows, np.ndarray) and rows.dtype in FLOATS and rows.flags.aligned:
-            return model.predict_matrix(rows, self._places.get(rows.shape[1]) or self._locate(rows), self._threads)
-        table = table_of("X", self._input_columns(rows))
+        model, rows = self._fitted_model(), as_rows(X)
+        is_array = type(rows) is np.ndarray
+        places = (is_array and self._places.get(rows.shape[1])) or self._locate(rows)
+        if self._is_numeric:
+            matrix = rows if is_array else as_matrix(rows) if len(places) == rows.shape[1] else None
+            if matrix is not None and matrix.dtype in FLOATS and matrix.flags.aligned:
+                return model.predict_matrix(matrix, places, self._threads)
+        table = table_of("X", columns_of(rows, places, model.inputs))
         with python_words():
-            return model.predict_table(table, self._threads())
+            return model.predict_table(table, self._threads)

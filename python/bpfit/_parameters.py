@@ -44,6 +44,7 @@ class Request:
     dates: list[str] = field(default_factory=list)
     unnamed: bool = False
     helpers: int = 0
+    instalment: bool = False
 
 
 @dataclass(eq=False, repr=False)

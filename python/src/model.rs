@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use bpfit::{Matrix, Precision, Predictor};
 use numpy::ndarray::ArrayView2;
-use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
+use numpy::{Element, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -90,8 +90,8 @@ impl Model {
     }
 
     #[getter]
-    fn has_categories(&self) -> bool {
-        self.inner.inputs().iter().any(|input| input.levels().is_some())
+    fn is_numeric(&self) -> bool {
+        self.inner.inputs().iter().all(|input| input.levels().is_none())
     }
 
     #[getter]
@@ -108,21 +108,29 @@ impl Model {
         self.inner.half_widths(level).map_err(exception)
     }
 
-    fn predict_table<'py>(&self, py: Python<'py>, table: &Table, threads: Option<usize>) -> PyResult<Answers<'py>> {
-        let values = job::run(py, None, |watch, _| self.inner.predict_table(&table.0, threads, watch))?;
-        PyArray1::from_vec(py, values).reshape([table.0.rows(), self.inner.outputs().count()])
+    /// `threads` is only called if there are rows enough for several.
+    fn predict_table<'py>(&self, table: &Table, threads: &Bound<'py, PyAny>) -> PyResult<Answers<'py>> {
+        self.inner.with_matrix(&table.0, |matrix| self.predict(matrix, table.0.rows(), threads)).map_err(exception)?
     }
 
-    /// `places` holds each input's column. `threads` is only called if there are rows enough for several.
+    /// `places` holds each input's column.
     fn predict_matrix<'py>(
         &self,
         numbers: Numbers,
         places: Vec<usize>,
         threads: &Bound<'py, PyAny>,
     ) -> PyResult<Answers<'py>> {
-        match numbers {
-            Numbers::Double(numbers) => self.predict_view(numbers.as_array(), &places, threads),
-            Numbers::Single(numbers) => self.predict_view(numbers.as_array(), &places, threads),
+        let numbers = match numbers {
+            Numbers::Double(numbers) => numbers,
+            Numbers::Single(numbers) => return self.predict_view(numbers.as_array(), &places, threads),
+        };
+        let view = numbers.as_array();
+        match view
+            .as_slice()
+            .filter(|_| places.len() == self.inner.inputs().len() && places.iter().copied().eq(0..view.ncols()))
+        {
+            Some(all) => self.predict(Matrix::InOrder(all), view.nrows(), threads),
+            None => self.predict_view(view, &places, threads),
         }
     }
 }
@@ -134,20 +142,25 @@ impl Model {
         places: &[usize],
         threads: &Bound<'py, PyAny>,
     ) -> PyResult<Answers<'py>> {
-        let (py, model, (rows, width)) = (threads.py(), &self.inner, view.dim());
-        if places.len() != model.inputs().len() || places.iter().any(|&place| place >= width) {
+        if places.len() != self.inner.inputs().len() || places.iter().any(|&place| place >= view.ncols()) {
             return Err(PyValueError::new_err("the matrix does not hold the model's inputs"));
         }
-        let in_order = view.as_slice().filter(|_| places.iter().copied().eq(0..width));
-        let read = |first: usize, raw: &mut [f64]| match in_order {
-            Some(all) => raw.iter_mut().zip(&all[first * width..]).for_each(|(to, &from)| *to = from.into()),
-            None => {
-                for (row, raw) in (first..).zip(raw.chunks_exact_mut(places.len())) {
-                    raw.iter_mut().zip(places).for_each(|(to, &place)| *to = view[[row, place]].into());
+        let columns: Vec<_> = places.iter().map(|&place| view.column(place)).collect();
+        let read = |first: usize, raw: &mut [f64]| {
+            for (at, column) in columns.iter().enumerate() {
+                let rows = raw.chunks_exact_mut(places.len());
+                match column.as_slice() {
+                    Some(column) => rows.zip(&column[first..]).for_each(|(row, &from)| row[at] = from.into()),
+                    None => rows.zip(first..).for_each(|(row, from)| row[at] = column[from].into()),
                 }
             }
         };
-        let (matrix, answers) = (Matrix { read: &read }, PyArray2::zeros(py, [rows, model.outputs().count()], false));
+        self.predict(Matrix::Read(&read), view.nrows(), threads)
+    }
+
+    fn predict<'py>(&self, matrix: Matrix, rows: usize, threads: &Bound<'py, PyAny>) -> PyResult<Answers<'py>> {
+        let (py, model) = (threads.py(), &self.inner);
+        let answers = PyArray2::zeros(py, [rows, model.outputs().count()], false);
         let mut borrowed = answers.readwrite();
         let out = borrowed.as_slice_mut()?;
         if rows > model.rows_in_a_job() {

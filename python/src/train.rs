@@ -21,6 +21,7 @@ pub(crate) struct Request {
     unnamed: bool,
     helpers: usize,
     decay_is_total: bool,
+    instalment: bool,
     pub progress: Option<Py<PyAny>>,
 }
 
@@ -41,6 +42,7 @@ impl Request {
             unnamed: self.unnamed,
             helpers: self.helpers,
             decay_is_total: self.decay_is_total,
+            instalment: self.instalment,
         }
     }
 }

@@ -22,8 +22,11 @@ impl<T: Real> Panels<T> {
     /// A layer's weights, the thresholds' line first.
     pub fn of_layer(isa: Isa, span: &Span, weights: &[f64]) -> Self {
         let mut panels = Self::zeros(isa, span.inputs + 1, span.units);
-        for (index, &weight) in weights[span.range()].iter().enumerate() {
-            *panels.at(index / span.units, index % span.units) = T::of(weight);
+        for (line, weights) in weights[span.range()].chunks_exact(span.units).enumerate() {
+            for (panel, weights) in weights.chunks(panels.lanes).enumerate() {
+                let start = (panel * panels.lines + line) * panels.lanes;
+                panels.values[start..].iter_mut().zip(weights).for_each(|(to, &from)| *to = T::of(from));
+            }
         }
         panels
     }

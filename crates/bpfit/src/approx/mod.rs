@@ -1,6 +1,7 @@
 //! Approximates a function on a box, to a stated error.
 
 mod domain;
+mod pool;
 mod refine;
 mod single;
 mod starts;
@@ -104,15 +105,17 @@ pub(crate) fn approx_with(
             *range = [*low, *high];
         }
     }
-    learned.model.accuracy =
-        task.accuracy(&learned.model, &[&points, &check].into_iter().chain(&pool).collect::<Vec<_>>());
-    let train = Outcomes::of(&learned.model, &points, &points.rows);
-    let checked = Outcomes::of(&learned.model, &check, &check.rows);
+    let [train, checked] = [&points, &check].map(|set| Outcomes::of(&learned.model, set, &set.rows));
+    let pooled = pool.map(|pool| Outcomes::of(&learned.model, &pool, &pool.rows));
+    let all = || [&train, &checked].into_iter().chain(&pooled);
+    let largest = all().map(|outcomes| refine::measure(Metric::Max, outcomes, 0)).fold(0.0, f64::max);
+    learned.model.accuracy = task.accuracy(&learned.model, largest, &points);
+    let holds = options.goal().filter(|_| pooled.is_some()).map(|goal| {
+        let mut judged = all().map(|outcomes| task.judged(&learned.model, outcomes.clone(), &points));
+        judged.all(|outcomes| refine::measure(goal.metric, &outcomes, points.rows.len()) <= goal.value)
+    });
     let mut fit = Fit::new(learned, &options, train, began);
-    if let (Some(goal), Some(pool)) = (options.goal(), &pool) {
-        let error = |set| refine::measure(goal.metric, &task.judged(&fit.model, set), points.rows.len());
-        fit.summary.goal_met = Some([&points, &check, pool].into_iter().all(|set| error(set) <= goal.value));
-    }
+    fit.summary.goal_met = holds.or(fit.summary.goal_met);
     (fit.summary.check, fit.test) = (Some(checked.scores()), Some(checked));
     fit.points = Some([&points, &check].map(columns));
     Ok(fit)
@@ -141,20 +144,14 @@ impl<'a> Approximation<'a> {
         self.from.is_none() && matches!(self.options.network.hidden, None | Some(Hidden::Auto))
     }
 
-    /// The outcomes that the goal is judged by.
-    fn judged(self, model: &Model, points: &Dataset) -> Outcomes {
-        let outcomes = Outcomes::of(model, points, &points.rows);
-        if self.in_f32 { single::worsened(model, points, outcomes) } else { outcomes }
+    /// The outcomes that the goal is judged by. The training points crowd where the function is hardest.
+    fn judged(self, model: &Model, outcomes: Outcomes, training: &Dataset) -> Outcomes {
+        if self.in_f32 { single::worsened(outcomes, single::allowance(model, training)) } else { outcomes }
     }
 
-    /// `None` if the model's answers are not finite.
-    fn accuracy(self, model: &Model, sets: &[&Dataset]) -> Option<Accuracy> {
-        let (mut error, mut error_f32) = (0.0, 0.0);
-        for points in sets {
-            let outcomes = Outcomes::of(model, points, &points.rows);
-            error = outcomes.errors().largest.max(error);
-            error_f32 = single::worsened(model, points, outcomes).errors().largest.max(error_f32);
-        }
+    /// From the largest error on any points. `None` if that is not finite.
+    fn accuracy(self, model: &Model, error: f64, training: &Dataset) -> Option<Accuracy> {
+        let error_f32 = error + single::allowance(model, training);
         let goal = self.options.goal().filter(|goal| goal.metric == Metric::Max && error <= goal.value);
         let formula = self.function.formula().map(|formula| formula.text.clone());
         let accuracy =

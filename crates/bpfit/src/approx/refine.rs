@@ -3,7 +3,8 @@
 use bpfit_engine::{Activation, Goal, Method, Metric, Random, Stop};
 
 use super::Approximation;
-use super::starts;
+use super::pool::Pool;
+use super::{single, starts};
 use crate::data::Dataset;
 use crate::error::Result;
 use crate::learn::{self, Learned, Material, Plan};
@@ -12,20 +13,22 @@ use crate::runner::Runner;
 use crate::statistics::{extremes, largest_at};
 use crate::{Effort, Model, Outcomes, Scale, Tried};
 
-/// Points that are searched for the worst errors, for one variable and for several.
-const POOL_POINTS: (usize, usize) = (20_001, 60_000);
 /// The first training points.
 const FIRST_POINTS: (usize, usize) = (65, 400);
-/// In f32, training aims this much lower still, to leave room for rounding.
-const F32_MARGIN: f64 = 0.8;
 /// About the error of an activation in f32. As a ridge, it weighs an output weight's rounding against its gain.
 const F32_RIDGE: f64 = 1e-6;
+/// However much of the goal rounding takes up, training aims no lower than this share of it.
+const LEAST_AIM: f64 = 0.1;
 const POINTS_PER_WEIGHT: usize = 4;
 /// Training and the pool aim this far under the goal, so that it holds between their points too.
 const MARGINS: (f64, f64) = (0.9, 0.97);
 /// Without a goal, the largest error may be this share of the function's range.
 const USUAL_GOAL: f64 = 1e-3;
+/// New points of the pool around each new training point.
+const NEIGHBOURS: usize = 4;
 const MOST_ROUNDS: usize = 12;
+/// More units do not help once this many sizes have failed by rounding alone.
+const MOST_BLURRED: usize = 3;
 const MOST_UNITS: usize = 400;
 /// Multiply-adds after which the network stops growing: some seconds.
 const NORMAL_WORK: f64 = 2e11;
@@ -55,10 +58,12 @@ struct Refiner<'a> {
     goal: Goal,
     coding: Coding,
     /// Absent if the grid is stated.
-    pool: Option<(Vec<f64>, Dataset<'static>)>,
+    pool: Option<Pool>,
     points: Vec<f64>,
     random: Random,
     work: f64,
+    /// The allowance for f32 that the network in hand needs, if that is asked for.
+    rounding: f64,
     tried: Vec<Tried>,
 }
 
@@ -72,17 +77,13 @@ pub(super) fn learn(
     let points = sampling
         .samples
         .map_or_else(|| sampling.grid_within(task.by_variables(FIRST_POINTS)), |side| sampling.grid(side));
-    let mut dense = points.clone();
-    if sampling.samples.is_none() {
-        dense.extend(sampling.grid_within(task.by_variables(POOL_POINTS)));
-        dense.extend(sampling.scattered(task.by_variables((0, POOL_POINTS.1)), &mut random));
-    }
-    let known = task.sample(&dense)?;
+    let pool = sampling.samples.is_none().then(|| Pool::new(task, &points, &mut random)).transpose()?;
+    let first = task.sample(&points)?;
+    let known = pool.as_ref().map_or(&first, |pool| &pool.known);
     let [low, high] = extremes(&known.targets[0].values);
     let goal = task.options.goal().unwrap_or(Goal { metric: Metric::Max, value: USUAL_GOAL * (high - low) });
-    let coding = task.lesson(&known).coding(Some(Scale::MinMax))?;
-    let pool = sampling.samples.is_none().then_some((dense, known));
-    let mut refiner = Refiner { task, goal, coding, pool, points, random, work: 0.0, tried: vec![] };
+    let coding = task.lesson(known).coding(Some(Scale::MinMax))?;
+    let mut refiner = Refiner { task, goal, coding, pool, points, random, work: 0.0, rounding: 0.0, tried: vec![] };
     let budget = NORMAL_WORK * given.effort.unwrap_or(Effort::Normal).factor();
     let best = if task.may_grow() {
         refiner.grow(budget, runner)?
@@ -106,7 +107,7 @@ pub(super) fn learn(
         refiner.tried.iter_mut().for_each(|tried| tried.share = f64::from(tried.layers == trained.layers));
         trained.tried = refiner.tried;
     }
-    Ok((learned, task.sample(&refiner.points[..points * sampling.ranges.len()])?, refiner.pool.map(|(_, pool)| pool)))
+    Ok((learned, task.sample(&refiner.points[..points * sampling.ranges.len()])?, refiner.pool.map(|pool| pool.known)))
 }
 
 impl Refiner<'_> {
@@ -115,9 +116,11 @@ impl Refiner<'_> {
         let (mut too_few, mut units) = (0, 1);
         let mut best = self.attempt(&[units], None, runner)?;
         let may_go_on = |work: f64| work < budget && runner.control.halted().is_none();
-        while !best.holds && units < MOST_UNITS && may_go_on(self.work) {
+        let mut blurred = 0;
+        while !best.holds && units < MOST_UNITS && blurred < MOST_BLURRED && may_go_on(self.work) {
             (too_few, units) = (units, (units + 1).max(units * 5 / 4));
             let next = self.attempt(&[units], Some(&best.learned.model), runner)?;
+            blurred += usize::from(next.learned.trained.stop == Stop::Goal && self.rounding > self.goal.value);
             if next.holds || next.error < best.error {
                 best = next;
             }
@@ -142,25 +145,31 @@ impl Refiner<'_> {
             let lacking = (POINTS_PER_WEIGHT * weights.min(100_000)).saturating_sub(self.points.len() / variables);
             self.points.extend(self.task.sampling.scattered(lacking, &mut self.random));
         }
+        self.rounding = 0.0;
         let mut last: Option<Attempt> = None;
         for round in 1.. {
             let dataset = self.task.sample(&self.points)?;
             let material = self.task.lesson(&dataset).encode(self.coding.clone())?;
             let earlier = last.as_ref().map(|last| &last.learned.model);
             let learned = self.train(&material, hidden, earlier, neighbour, runner)?;
-            let judged = self.pool.as_ref().map_or(&dataset, |(_, pool)| pool);
-            // The pool is large, so a network that fails even on its training points is spared it.
-            let judged = if learned.trained.stop == Stop::Goal { judged } else { &dataset };
+            if let Some(pool) = self.pool.as_mut().filter(|_| learned.trained.stop == Stop::Goal) {
+                // Each network that might be the answer meets some points that none before it has.
+                pool.surround(self.task, &self.points, 1, &mut self.random)?;
+            }
+            let judged = self.pool.as_ref().map_or(&dataset, |pool| &pool.known);
             let outcomes = Outcomes::of(&learned.model, judged, &judged.rows);
-            let lacks_points = measure(self.goal.metric, &outcomes, material.len()) > self.aim();
-            let error = measure(self.goal.metric, &self.task.judged(&learned.model, judged), material.len());
+            if self.task.in_f32 && learned.trained.stop == Stop::Goal {
+                self.rounding = single::allowance(&learned.model, &dataset);
+            }
+            let error = measure(
+                self.goal.metric,
+                &self.task.judged(&learned.model, outcomes.clone(), &dataset),
+                material.len(),
+            );
             let holds = error <= self.goal.value * if self.pool.is_some() { MARGINS.1 } else { 1.0 }
                 && learned.trained.stop == Stop::Goal;
-            let go_on = !holds
-                && lacks_points
-                && learned.trained.stop == Stop::Goal
-                && round < MOST_ROUNDS
-                && self.add_worst(&outcomes);
+            let go_on =
+                !holds && learned.trained.stop == Stop::Goal && round < MOST_ROUNDS && self.add_worst(&outcomes)?;
             last = Some(Attempt { learned, error, holds, points: material.len() });
             if !go_on {
                 break;
@@ -173,23 +182,27 @@ impl Refiner<'_> {
     }
 
     /// Adds the worst point of the pool, and others picked at random from those that are nearly as bad.
-    fn add_worst(&mut self, outcomes: &Outcomes) -> bool {
-        let Some((pool, _)) = &self.pool else { return false };
+    fn add_worst(&mut self, outcomes: &Outcomes) -> Result<bool> {
+        let aim = self.aim();
+        let Some(pool) = &mut self.pool else { return Ok(false) };
         let variables = self.task.sampling.ranges.len();
         let misses: Vec<f64> = outcomes.predicted.iter().zip(&outcomes.actual).map(|(a, b)| (a - b).abs()).collect();
         let worst = largest_at(&misses);
-        let bad = if self.goal.metric == Metric::Max { self.aim() } else { 0.3 * misses[worst] };
+        let bad = if self.goal.metric == Metric::Max { aim } else { 0.3 * misses[worst] };
         let mut others: Vec<usize> = (0..misses.len()).filter(|&point| misses[point] > bad).collect();
         self.random.shuffle(&mut others);
         others.truncate(self.points.len() / variables / 8);
-        self.points.extend([worst].into_iter().chain(others).flat_map(|point| &pool[point * variables..][..variables]));
-        true
+        let added: Vec<f64> = [worst].into_iter().chain(others).flat_map(|row| pool.point(row)).copied().collect();
+        pool.surround(self.task, &added, NEIGHBOURS, &mut self.random)?;
+        self.points.extend(added);
+        Ok(true)
     }
 
     /// The goal on the training points.
     fn aim(&self) -> f64 {
         let margin = if self.pool.is_some() { MARGINS.0 } else { 1.0 };
-        self.goal.value * margin * if self.task.in_f32 { F32_MARGIN } else { 1.0 }
+        let room = if let Metric::Max | Metric::Rmse = self.goal.metric { self.rounding } else { 0.0 };
+        margin * (self.goal.value - room).max(LEAST_AIM * self.goal.value)
     }
 
     /// Keeps output weights from growing huge for gains far below the goal.
@@ -235,7 +248,12 @@ impl Refiner<'_> {
         let mut results = runner.each(jobs, |(plans, random), runner| learn::train(material, plans, random, runner))?;
         self.work += results.iter().map(|learned| learned.trained.work).sum::<f64>();
         let closeness = |learned: &Learned| {
-            -measure(goal.metric, &task.judged(&learned.model, material.lesson.dataset), material.len())
+            let dataset = material.lesson.dataset;
+            -measure(
+                goal.metric,
+                &task.judged(&learned.model, Outcomes::of(&learned.model, dataset, &dataset.rows), dataset),
+                material.len(),
+            )
         };
         Ok(results.swap_remove(largest_at(&results.iter().map(closeness).collect::<Vec<_>>())))
     }

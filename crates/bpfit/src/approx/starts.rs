@@ -38,7 +38,10 @@ pub(super) fn designed(
             units.truncate(count);
             while units.len() < count {
                 let row = (0..8).map(|_| random.below(misses.len())).max_by(|&a, &b| misses[a].total_cmp(&misses[b]));
-                let steepness = placer.steepness(count, random) * random.uniform(0.0, 1.5).exp();
+                // Where a function is far steeper than elsewhere, each new unit has to be steeper than the last.
+                let steepest = units.iter().map(|unit| placer.steepness_of(unit)).fold(0.0, f64::max);
+                let usual = placer.steepness(count, random);
+                let steepness = usual * random.uniform(0.0, 1.5 + (steepest / usual).ln().max(0.0)).exp();
                 units.push(placer.unit(material.samples.inputs(row.unwrap_or(0) as u32), steepness, random));
             }
             units
@@ -85,6 +88,11 @@ impl Placer {
         let scaled = |(part, [low, high]): (&f64, &[f64; 2])| 2.0 * steepness * part / (length * (high - low));
         let weights: Vec<f64> = direction.iter().zip(&self.bounds).map(scaled).collect();
         [-weights.iter().zip(center).map(|(weight, at)| weight * at).sum::<f64>()].into_iter().chain(weights).collect()
+    }
+
+    fn steepness_of(&self, unit: &[f64]) -> f64 {
+        let parts = unit[1..].iter().zip(&self.bounds).map(|(weight, [low, high])| 0.5 * weight * (high - low));
+        parts.fold(0.0, f64::hypot)
     }
 
     /// About as steep as lets this many units overlap smoothly.

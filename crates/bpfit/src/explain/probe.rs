@@ -1,6 +1,6 @@
 //! Changes one input at a time in a sample of rows, and watches the answers.
 
-use bpfit_engine::{Precision, Random};
+use bpfit_engine::{Metric, Precision, Random};
 
 use crate::data::Dataset;
 use crate::error::{Error, Result, refuse};
@@ -11,6 +11,11 @@ use crate::{Model, Outcomes};
 /// The mean impact value scales an input up and down by this share.
 const IMPACT_STEP: f64 = 0.1;
 
+/// Multiply-adds for one shuffle of every input, beyond which f32 is worth having.
+const LONG_JOB: f64 = 1e8;
+/// Rounding cannot be seen below this share of the model's own error.
+const HIDDEN_DRIFT: f64 = 1e-3;
+
 /// A model with rows to try it on, which are in a random order.
 pub(super) struct Probe<'a> {
     pub model: &'a Model,
@@ -18,6 +23,9 @@ pub(super) struct Probe<'a> {
     pub truth: Outcomes,
     /// With nothing changed: the error in the explanation's metric, then each target's RMSE if there are several.
     pub errors: Vec<f64>,
+    precision: Precision,
+    /// The same errors in that precision, so that an unused input gets exactly 0.
+    unshuffled: Vec<f64>,
     /// The inputs, row by row.
     raw: Vec<f64>,
 }
@@ -25,12 +33,22 @@ pub(super) struct Probe<'a> {
 impl<'a> Probe<'a> {
     pub fn new(model: &'a Model, dataset: &'a Dataset<'a>) -> Result<Self> {
         let truth = Outcomes::of(model, dataset, &dataset.rows);
-        let raw = dataset.rows.iter().flat_map(|&row| dataset.inputs.iter().map(move |input| input.at(row))).collect();
+        let raw: Vec<f64> =
+            dataset.rows.iter().flat_map(|&row| dataset.inputs.iter().map(move |input| input.at(row))).collect();
         let errors = errors(&truth);
         if !truth.predicted.iter().chain(&errors).all(|value| value.is_finite()) {
             refuse!(Data, "{}: some values are too large to predict from", dataset.source);
         }
-        Ok(Self { model, dataset, truth, errors, raw })
+        let single = model.predictor(Precision::F32).predict_rows(&dataset.inputs, &dataset.rows);
+        let single = Outcomes { predicted: single, ..truth.clone() };
+        let drift =
+            root_mean_square(single.predicted.iter().zip(&truth.predicted).map(|(single, exact)| single - exact));
+        let is_long = model.weight_count() as f64 * raw.len() as f64 > LONG_JOB;
+        let (precision, unshuffled) = match is_long && drift < HIDDEN_DRIFT * truth.errors().measure(Metric::Rmse) {
+            true => (Precision::F32, self::errors(&single)),
+            false => (Precision::F64, errors.clone()),
+        };
+        Ok(Self { model, dataset, truth, errors, precision, unshuffled, raw })
     }
 
     pub fn metric(&self) -> &'static str {
@@ -43,7 +61,7 @@ impl<'a> Probe<'a> {
 
     /// A function that predicts the first rows, as many as it is given values, with those in place of one input.
     pub fn replacing(&self, input: usize) -> impl FnMut(&[f64]) -> Vec<f64> {
-        let (mut predictor, mut raw) = (self.model.predictor(Precision::F64), self.raw.clone());
+        let (mut predictor, mut raw) = (self.model.predictor(self.precision), self.raw.clone());
         let (width, count) = (self.model.inputs().len(), self.model.outputs().count());
         move |values| {
             raw.chunks_exact_mut(width).zip(values).for_each(|(row, &value)| row[input] = value);
@@ -63,7 +81,7 @@ impl<'a> Probe<'a> {
             }
             random.shuffle(&mut values);
             outcomes.predicted = predict(&values);
-            let changes = errors(&outcomes).into_iter().zip(&self.errors).map(|(shuffled, plain)| shuffled - plain);
+            let changes = errors(&outcomes).into_iter().zip(&self.unshuffled).map(|(shuffled, plain)| shuffled - plain);
             rises.iter_mut().zip(changes).for_each(|(all, rise)| all.push(rise));
         }
         Ok(rises)

@@ -7,7 +7,9 @@ use crate::Encoding;
 use crate::statistics::{mean, quantile, strided};
 
 const POINTS: usize = 33;
-const MOST_ROWS: usize = 150;
+/// The least and the most rows. Within those, all curves together take this many multiply-adds.
+const ROWS: (usize, usize) = (40, 150);
+const WORK: f64 = 1e10;
 /// The share of the values that is left out at each end, so that one wild value does not stretch the curve.
 const TAIL: f64 = 0.01;
 /// The share of the rows that lie beyond each edge of the band.
@@ -51,7 +53,8 @@ pub(super) fn curves(probe: &Probe, input: usize) -> (Values, Vec<Curve>) {
             (values.clone(), if date { Values::Dates(values) } else { Values::Numbers(values) })
         }
     };
-    let (rows, count) = (probe.dataset.rows.len().min(MOST_ROWS), probe.model.outputs().count());
+    let affordable = (WORK / (POINTS * probe.model.weight_count()) as f64) as usize / probe.model.inputs().len();
+    let (rows, count) = (probe.dataset.rows.len().min(affordable.clamp(ROWS.0, ROWS.1)), probe.model.outputs().count());
     let mut predict = probe.replacing(input);
     let answers: Vec<f64> = values.iter().flat_map(|&value| predict(&vec![value; rows])).collect();
     let mut curves: Vec<Curve> = (0..count).map(|output| curve(&strided(&answers, output, count), rows)).collect();

@@ -142,7 +142,7 @@ fn signals(input: &Input, takes_gaps: bool) -> Vec<Signal> {
 }
 
 /// The first column whose values an f32 cannot tell apart well enough, such as a year or a time stamp.
-pub(super) fn too_fine_for_f32(model: &Model) -> Option<&str> {
+pub(crate) fn too_fine_for_f32(model: &Model) -> Option<&str> {
     let inputs = model.inputs().iter().filter_map(|input| match input.encoding {
         Encoding::Number { scaling, range: [low, high], .. } => Some((&input.name, scaling, low.abs().max(high.abs()))),
         Encoding::Category { .. } => None,

@@ -23,9 +23,9 @@ use bpfit_engine::{Precision, choices};
 use crate::Model;
 use crate::error::{Result, refuse};
 use arithmetic::Arithmetic;
+pub(crate) use arithmetic::too_fine_for_f32;
 pub use fidelity::{missed_goal, notes};
 use probes::Probes;
-pub(crate) use rounding::with_f32_scalings;
 
 choices! {
     /// What a model can be written as.

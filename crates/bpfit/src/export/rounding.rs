@@ -1,8 +1,7 @@
-//! A model with its numbers cut short: for print, or to fit f32.
+//! A model with its numbers cut short, for print.
 
 use bpfit_engine::{Embedding, Feature, Network, Shape};
 
-use super::arithmetic::too_fine_for_f32;
 use crate::error::{Result, check_counts};
 use crate::{Encoding, Model, Outputs, Scaling};
 
@@ -30,14 +29,6 @@ impl Model {
         }
         Ok(model)
     }
-}
-
-/// The model with its scalings as an export in f32 holds them.
-pub(crate) fn with_f32_scalings(model: &Model) -> Model {
-    let (mut model, stays_f64) = (model.clone(), too_fine_for_f32(model).is_some());
-    let single = |value: f64| if stays_f64 { value } else { f64::from(value as f32) };
-    change_scalings(&mut model, |Scaling { center, scale }| Scaling { center: single(center), scale: single(scale) });
-    model
 }
 
 fn change_scalings(model: &mut Model, change: impl Fn(Scaling) -> Scaling) {

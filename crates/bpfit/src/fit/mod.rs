@@ -13,6 +13,7 @@ use bpfit_table::Table;
 use crate::data::Splitter;
 use crate::error::Result;
 use crate::learn::{Learned, baseline};
+use crate::model::Region;
 use crate::options::Job;
 use crate::runner::Runner;
 use crate::{Held, Model, Options, Outcomes, Summary, Watch};
@@ -77,6 +78,8 @@ pub fn fit(table: &Table, options: &Options, watch: Watch) -> Result<Fit> {
 pub(crate) enum Scoring {
     Full,
     TrainingRows,
+    /// The rows are only some of many, so they say nothing of where the model can be trusted.
+    Instalment,
 }
 
 impl Prepared<'_> {
@@ -105,10 +108,12 @@ impl Prepared<'_> {
         let mut fit = Runner::training(&options.training, watch, |runner| {
             let learn =
                 |options, rows: &[u32], runner: Runner| self.lesson(rows, options).learn(random.clone().fork(), runner);
-            let learned = learn(options, &rows, runner)?;
+            let mut learned = learn(options, &rows, runner)?;
+            learned.model.region =
+                (scoring != Scoring::Instalment).then(|| Region::of(learned.model.inputs(), &self.dataset, &rows));
             let train = trial.outcomes(&learned.model, &self.dataset, &rows, runner)?;
             let mut fit = Fit::new(learned, options, train, began);
-            if scoring == Scoring::TrainingRows || runner.interrupted() || fit.summary.trained.stop == Stop::Diverged {
+            if scoring != Scoring::Full || runner.interrupted() || fit.summary.trained.stop == Stop::Diverged {
                 return Ok(fit);
             }
             // A time limit is for training this model; the fits behind its scores each get what it got.

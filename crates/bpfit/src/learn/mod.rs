@@ -51,15 +51,13 @@ pub(crate) struct Material<'a> {
 
 impl<'a> Lesson<'a> {
     pub fn learn(self, random: Random, runner: Runner) -> Result<Learned> {
-        let mut learned = if !self.options.is_automatic() {
+        if !self.options.is_automatic() {
             stated::learn(&self.encode(self.coding(Some(Scale::Standard))?)?, random, runner)
         } else if self.options.training.simple {
             size::simple(&self.encode(self.coding(Some(Scale::Standard))?)?, random, runner)
         } else {
             automatic::learn(&self.encode(self.coding(None)?)?, random, runner)
-        }?;
-        learned.model.region = Some(crate::model::Region::of(learned.model.inputs(), self.dataset, self.rows));
-        Ok(learned)
+        }
     }
 
     pub fn output_activation(self) -> Activation {

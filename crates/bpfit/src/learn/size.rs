@@ -1,20 +1,25 @@
 //! Chooses the hidden layers by cross-validation, preferring the smaller of equals.
 
-use bpfit_engine::{Method, Random};
+use bpfit_engine::{Method, Random, Training};
 
 use super::blend::row_losses;
-use super::{Learned, Material, Plan, calibrate, stated};
+use super::recipes::cost;
+use super::{Fitted, Learned, Material, Plan, calibrate, stated};
 use crate::data::{pick, without};
 use crate::error::Result;
 use crate::runner::Runner;
 use crate::statistics::{deviation, mean};
-use crate::{Options, Outcomes, Tried};
+use crate::{Options, Tried};
 
 const FOLDS: usize = 5;
 /// With this many held-out rows, more folds would not change the choice.
 const ENOUGH_ROWS: usize = 2000;
 /// Losses this close count as equal, however many rows show the difference.
 const NEGLIGIBLE: f64 = 0.01;
+/// Steps of `bayes` that show how good a size is.
+const TRIAL_EPOCHS: usize = 80;
+/// Multiply-adds up to which a size is tried whatever the smaller ones did: a fraction of a second.
+const CHEAP_TRIAL: f64 = 2e10;
 const SIMPLE_UNITS: [usize; 7] = [0, 1, 2, 3, 5, 8, 12];
 
 pub(super) fn candidates(options: &Options) -> Vec<Vec<usize>> {
@@ -43,51 +48,89 @@ pub(super) fn learn(
     let mut folds = material.splitter().folds(material.lesson.rows, FOLDS, &mut random)?;
     folds.truncate(ENOUGH_ROWS.div_ceil(folds[0].len()));
     let (held, stream) = (folds.concat(), random.fork());
-    runner
-        .begin("choosing the size", plans.iter().map(|plan| plan.training.epochs * plan.restarts * folds.len()).sum());
-    let jobs = plans.iter().flat_map(|plan| folds.iter().map(move |fold| (plan, fold))).collect();
-    let results = runner.each(jobs, |(plan, fold): (&Plan, &Vec<u32>), runner| {
-        let (rest, mut random) = (without(material.len(), fold), stream.clone());
-        let inner = stated::validation(material, plan, &rest, &mut random)?;
-        let fitted =
-            plan.train(material, &pick(&rest, &without(rest.len(), &inner)), &pick(&rest, &inner), random, runner)?;
-        Ok((material.outputs(&fitted.network, fold), fitted))
-    })?;
-    let outputs: Vec<Vec<f64>> = results
-        .chunks(folds.len())
-        .map(|folds| folds.iter().flat_map(|(outputs, _)| outputs).copied().collect())
-        .collect();
-    let chosen =
-        smallest_of_the_best(&outputs.iter().map(|outputs| row_losses(material, outputs, &held)).collect::<Vec<_>>());
+    let trials = try_sizes(material, &plans, (&folds, &held), &stream, runner)?;
+    let chosen = smallest_of_the_best(&trials);
 
-    let mut last = plans[chosen].clone();
+    let mut last = trials[chosen].plan.clone();
     if runner.control.halted().is_some() {
         // There is no time to train anew, so a fold's network is the best so far.
-        last.start = Some(results[chosen * folds.len()].1.network.weights().to_vec());
+        last.start = Some(trials[chosen].fitted[0].network.weights().to_vec());
     }
     let mut learned = stated::train(material, stated::copies(material, last), random, runner)?;
-    let outcomes: Vec<Outcomes> = outputs.into_iter().map(|outputs| material.outcomes(outputs, &held)).collect();
-    learned.model.calibration = calibrate(&outcomes[chosen]);
-    learned.trained.work += results.iter().map(|(_, fitted)| fitted.winner.work).sum::<f64>();
-    let tried = plans.iter().zip(&outcomes).enumerate();
-    learned.trained.tried = tried
-        .map(|(index, (plan, held_out))| Tried::new(plan, held_out.scores().error().1, f64::from(index == chosen)))
-        .collect();
+    for (index, Trial { plan, outputs, fitted, .. }) in trials.into_iter().enumerate() {
+        let held_out = material.outcomes(outputs, &held);
+        if index == chosen {
+            learned.model.calibration = calibrate(&held_out);
+        }
+        learned.trained.work += fitted.iter().map(|fitted| fitted.winner.work).sum::<f64>();
+        learned.trained.tried.push(Tried::new(plan, held_out.scores().error().1, f64::from(index == chosen)));
+    }
     Ok(learned)
 }
 
+/// One size, trained without each fold in turn.
+struct Trial<'a> {
+    plan: &'a Plan,
+    fitted: Vec<Fitted>,
+    /// For the held-out rows.
+    outputs: Vec<f64>,
+    losses: Vec<f64>,
+}
+
+/// Goes from small to large, and passes over a costly size once two smaller ones of its depth have gained nothing.
+fn try_sizes<'a>(
+    material: &Material,
+    plans: &'a [Plan],
+    (folds, held): (&[Vec<u32>], &[u32]),
+    stream: &Random,
+    runner: Runner,
+) -> Result<Vec<Trial<'a>>> {
+    let brief = |plan: &Plan| {
+        let is_free = plan.training.method == Method::Bayes && material.lesson.options.training.epochs.is_none();
+        let epochs = if is_free { plan.training.epochs.min(TRIAL_EPOCHS) } else { plan.training.epochs };
+        Plan { training: Training { epochs, ..plan.training.clone() }, ..plan.clone() }
+    };
+    let epochs = plans.iter().map(|plan| brief(plan).training.epochs * plan.restarts * folds.len());
+    runner.begin("choosing the size", epochs.sum());
+    let is_cheap = |plan: &Plan| cost(&brief(plan), material.len()) * (folds.len() as f64) < CHEAP_TRIAL;
+    let mut trials: Vec<Trial> = Vec::new();
+    for wave in plans.chunk_by(|a, b| is_cheap(a) && is_cheap(b)) {
+        let as_deep = |trial: &&Trial| trial.plan.shape.layers().len() == wave[0].shape.layers().len();
+        let fruitless = trials.iter().skip(smallest_of_the_best(&trials) + 1).filter(as_deep).count();
+        if !trials.is_empty() && (runner.control.halted().is_some() || (fruitless >= 2 && !is_cheap(&wave[0]))) {
+            continue;
+        }
+        let jobs = wave.iter().flat_map(|plan| folds.iter().map(move |fold| (brief(plan), fold))).collect();
+        let results = runner.each(jobs, |(plan, fold): (Plan, &Vec<u32>), runner| {
+            let (rest, mut random) = (without(material.len(), fold), stream.clone());
+            let inner = stated::validation(material, &plan, &rest, &mut random)?;
+            let (train, validation) = (pick(&rest, &without(rest.len(), &inner)), pick(&rest, &inner));
+            let fitted = plan.train(material, &train, &validation, random, runner)?;
+            Ok((material.outputs(&fitted.network, fold), fitted))
+        })?;
+        let mut results = results.into_iter();
+        for plan in wave {
+            let (outputs, fitted): (Vec<_>, _) = results.by_ref().take(folds.len()).unzip();
+            let outputs = outputs.concat();
+            trials.push(Trial { plan, fitted, losses: row_losses(material, &outputs, held), outputs });
+        }
+    }
+    Ok(trials)
+}
+
 /// The first candidate whose rows' losses are within one standard error of the best one's.
-fn smallest_of_the_best(losses: &[Vec<f64>]) -> usize {
+fn smallest_of_the_best(trials: &[Trial]) -> usize {
+    let losses: Vec<&Vec<f64>> = trials.iter().map(|trial| &trial.losses).collect();
     let means: Vec<f64> = losses.iter().map(|losses| mean(losses)).collect();
     let best = (0..means.len())
         .filter(|&index| !means[index].is_nan())
         .min_by(|&a, &b| means[a].total_cmp(&means[b]))
         .unwrap_or(0);
     let is_equal = |own: &Vec<f64>| {
-        let excess: Vec<f64> = own.iter().zip(&losses[best]).map(|(own, best)| own - best).collect();
+        let excess: Vec<f64> = own.iter().zip(losses[best]).map(|(own, best)| own - best).collect();
         // The best one's own scatter bounds the margin, or a single wild row would make any candidate its equal.
-        let scatter = deviation(&excess).min(deviation(&losses[best]));
+        let scatter = deviation(&excess).min(deviation(losses[best]));
         mean(&excess) <= (scatter / (excess.len() as f64).sqrt()).max(NEGLIGIBLE * means[best])
     };
-    losses.iter().position(is_equal).unwrap_or(best)
+    losses.iter().copied().position(is_equal).unwrap_or(best)
 }

@@ -7,28 +7,31 @@ use crate::error::{Error, Result, refuse};
 use crate::runner::Runner;
 use crate::{Model, Precision, Predictor, Watch};
 
-/// Few enough rows to stay in cache.
-const CHUNK_ROWS: usize = 256;
-/// Multiply-adds in one thread's job: some milliseconds, which pays for laying the model out.
-const JOB_WORK: usize = 1 << 26;
+/// The least and the most rows at a time. Within those, there are few enough values to stay in cache.
+const CHUNK_ROWS: (usize, usize) = (32, 256);
+const CHUNK_VALUES: usize = 4096;
+/// Multiply-adds in one thread's job: enough to pay for the thread, and for laying the model out.
+const JOB_WORK: usize = 1 << 25;
 /// Reading and encoding a row cost about as much as this many weights.
 const ROW_WORK: usize = 500;
 
 /// Rows with one number for each of a model's inputs, as [`Predictor::predict`] takes them.
 #[derive(Clone, Copy)]
-pub struct Matrix<'a> {
+pub enum Matrix<'a> {
+    /// One row after another.
+    InOrder(&'a [f64]),
     /// Fills a slice with whole rows, one after another, from this row on.
-    pub read: &'a (dyn Fn(usize, &mut [f64]) + Sync),
+    Read(&'a (dyn Fn(usize, &mut [f64]) + Sync)),
 }
 
 impl Model {
     /// Up to this many rows are not worth a thread, or a look at whether to stop.
     pub fn rows_in_a_job(&self) -> usize {
-        (JOB_WORK / (self.weight_count() + ROW_WORK)).max(4 * CHUNK_ROWS)
+        (JOB_WORK / (self.weight_count() + ROW_WORK)).max(CHUNK_ROWS.1)
     }
 
-    /// Row by row, what [`crate::predict`] gives as values, but on several threads; `None` is all cores.
-    pub fn predict_table(&self, table: &Table, threads: Option<usize>, watch: Watch) -> Result<Vec<f64>> {
+    /// Lends a table's rows as a matrix of this model's inputs.
+    pub fn with_matrix<A>(&self, table: &Table, job: impl FnOnce(Matrix) -> A) -> Result<A> {
         let columns = self.schema()?.bind_inputs(table)?;
         let read = |first: usize, raw: &mut [f64]| {
             for (at, column) in columns.iter().enumerate() {
@@ -36,9 +39,7 @@ impl Model {
                 cells.zip(&column.values[first..]).for_each(|(to, from)| *to = *from);
             }
         };
-        let mut out = vec![0.0; table.rows() * self.outputs().count()];
-        Matrix { read: &read }.predict_on(threads, self, &mut out, watch)?;
-        Ok(out)
+        Ok(job(Matrix::Read(&read)))
     }
 }
 
@@ -63,10 +64,21 @@ impl Matrix<'_> {
 
     fn predict_from(self, first: usize, model: &Model, predictor: &mut Predictor, out: &mut [f64]) -> Result<()> {
         let (inputs, outputs, takes_gaps) = (model.inputs().len(), model.outputs().count(), model.takes_gaps());
-        let mut raw = vec![0.0; CHUNK_ROWS.min(out.len() / outputs) * inputs];
-        for (first, out) in (first..).step_by(CHUNK_ROWS).zip(out.chunks_mut(CHUNK_ROWS * outputs)) {
-            let raw = &mut raw[..out.len() / outputs * inputs];
-            (self.read)(first, raw);
+        let (chunk, mut copy) =
+            ((CHUNK_VALUES / inputs).next_power_of_two().clamp(CHUNK_ROWS.0, CHUNK_ROWS.1), Vec::new());
+        for (first, out) in (first..).step_by(chunk).zip(out.chunks_mut(chunk * outputs)) {
+            let count = out.len() / outputs * inputs;
+            let raw = match self {
+                Self::InOrder(all) => match all.get(first * inputs..first * inputs + count) {
+                    Some(raw) => raw,
+                    None => refuse!(Data, "the matrix has fewer rows than there is room for"),
+                },
+                Self::Read(read) => {
+                    copy.resize(count, 0.0);
+                    read(first, &mut copy);
+                    &copy
+                }
+            };
             if let Some(at) = first_where(raw, |value| value.is_infinite() | (value.is_nan() & !takes_gaps)) {
                 let (row, name) = (first + at / inputs + 1, &model.inputs()[at % inputs].name);
                 let why = if raw[at].is_nan() { NO_GAPS.into() } else { format!("{} is not a finite number", raw[at]) };

@@ -10,9 +10,11 @@ use bpfit_table::Table;
 use crate::error::{Result, refuse};
 use crate::fit::{Prepared, Scoring};
 use crate::options::Job;
-use crate::{Fit, Model, Options, Task, Test, Watch};
+use crate::{Fit, Method, Model, Options, Task, Test, Watch};
 pub use layers::RawLayer;
 pub use matrix::Matrix;
+
+const FEW_ROWS: usize = 20_000;
 
 /// What a caller knows that neither its table nor the options say.
 #[derive(Clone, Debug, Default)]
@@ -29,12 +31,15 @@ pub struct Known<'a> {
     pub helpers: usize,
     /// The weight decay is set against the summed loss, and not the mean loss.
     pub decay_is_total: bool,
+    /// More rows follow in other calls, so these do not describe the region where the model can be trusted.
+    pub instalment: bool,
 }
 
 /// Trains a model on all the rows of a table: the one that [`crate::fit`] gives with `--test 0`, without a baseline.
 pub fn train(table: &Table, options: &Options, known: &Known, watch: Watch) -> Result<Fit> {
     let options = known.settle(options, table.rows())?;
-    known.prepare(table, &options)?.fit(&options, Scoring::TrainingRows, watch)
+    let scoring = if known.instalment { Scoring::Instalment } else { Scoring::TrainingRows };
+    known.prepare(table, &options)?.fit(&options, scoring, watch)
 }
 
 impl Known<'_> {
@@ -48,6 +53,10 @@ impl Known<'_> {
         options.splits.test = Some(Test::Fraction(0.0));
         if let Some(decay) = options.training.weight_decay.as_mut().filter(|_| self.decay_is_total) {
             *decay /= rows.max(1) as f64;
+        }
+        // Starting threads takes longer than one epoch of small steps does, which could not use them anyway.
+        if self.instalment && matches!(options.method(), Some(Method::Adam | Method::Bp)) && rows < FEW_ROWS {
+            options.training.threads = Some(1);
         }
         if self.model.is_some() {
             options.network.from = Some(PathBuf::new());

@@ -96,21 +96,22 @@ impl Model {
         if !bytes.trim_ascii_start().starts_with(b"{") {
             return Err(foreign());
         }
-        let header: Header = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+        // A file from elsewhere, or from a later release, has only its header in common with ours.
+        let stored: serde_json::Result<Stored> = serde_json::from_slice(bytes);
+        let header = match &stored {
+            Ok(stored) => Header { format: Some(stored.format.to_string()), version: Some(stored.version) },
+            Err(_) => serde_json::from_slice(bytes).map_err(|error| damaged(&error))?,
+        };
         match (header.format.as_deref(), header.version) {
             (Some(FORMAT), Some(VERSION)) => {}
             (Some(FORMAT), Some(newer @ 2..)) => {
-                return Err(faulty(
-                    path,
-                    format!(
-                        "the model has format version {newer}, and this bpfit reads up to {VERSION}; upgrade to a newer bpfit"
-                    ),
-                ));
+                let why = format!("the model has format version {newer}, and this bpfit reads up to {VERSION}");
+                return Err(faulty(path, why + "; upgrade to a newer bpfit"));
             }
             (Some(FORMAT), _) => return Err(damaged(&"it has no valid version")),
             _ => return Err(foreign()),
         }
-        let stored: Stored = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+        let stored = stored.map_err(|error| damaged(&error))?;
         let coding =
             Coding { inputs: stored.inputs.into(), outputs: stored.outputs.into_owned(), layout: stored.table };
         let model = Self {

@@ -38,7 +38,7 @@ pub fn train(cluster: &dyn Cluster, options: &Options, known: &Known, watch: Wat
     // No epochs on the sample give the encodings and starting weights that one machine would begin with.
     let mut untrained = options.clone();
     untrained.training.epochs = Some(0);
-    let mut start = prepared.fit(&untrained, Scoring::TrainingRows, Watch::default())?.model;
+    let mut start = prepared.fit(&untrained, Scoring::Instalment, Watch::default())?.model;
     if known.model.is_none() && matches!(options.network.scale, None | Some(Scale::Standard)) {
         survey.standardise(&mut start.coding, lesson.output_activation());
     }

@@ -153,8 +153,15 @@ impl Saving {
             }
             _ if summary.goal_met == Some(false) => {
                 let step = if summary.trained.settings.contains("--rate") { "another --rate, " } else { "" };
-                let remedy =
-                    format!("{step}more --epochs, --restarts, more --hidden units or another --method may help");
+                let remedy = match fit.model.accuracy() {
+                    Some(accuracy) if accuracy.goal.is_some() => {
+                        format!("it holds in f64, but in f32 the error may reach {}", show::number(accuracy.error_f32))
+                    }
+                    _ if summary.check.is_some() && !summary.trained.tried.is_empty() => {
+                        "--effort thorough, a narrower --range or another --seed may help".into()
+                    }
+                    _ => format!("{step}more --epochs, --restarts, more --hidden units or another --method may help"),
+                };
                 (Exit::GoalMissed, "goal not met", format!("the best model is in {model}; {remedy}"))
             }
             _ => return Ok(Exit::Done),

@@ -158,3 +158,11 @@ pub fn sin_cos<S: Simd, V: Lanes<S>>(x: V) -> (V, V) {
 pub fn flush<S: Simd, V: Lanes<S>>(x: V) -> V {
     x.abs().simd_lt(x.like(by_precision::<V::Element, _>(1e-25, 1e-200))).select(x.like(0.0), x)
 }
+
+#[inline(always)]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    // Separate sums let the compiler use vectors.
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let sums = a.iter().zip(b).fold([0.0; 8], |sums, (a, b)| std::array::from_fn(|i| sums[i] + a[i] * b[i]));
+    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
+}

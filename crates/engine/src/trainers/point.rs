@@ -1,5 +1,6 @@
 //! What the full-batch trainers share: a point with its cost and gradient, and a little vector arithmetic.
 
+pub(super) use crate::simd::math::dot;
 use crate::{Errors, Objective};
 
 pub(super) struct Point {
@@ -41,13 +42,6 @@ impl Point {
             add_scaled(&mut self.gradient, self.decay, &self.weights);
         }
     }
-}
-
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    // Separate sums let the compiler use vectors.
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let sums = a.iter().zip(b).fold([0.0; 8], |sums, (a, b)| std::array::from_fn(|i| sums[i] + a[i] * b[i]));
-    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }
 
 pub(super) fn add_scaled(to: &mut [f64], factor: f64, from: &[f64]) {
