@@ -104,6 +104,8 @@ if __name__ == "__main__":
                     time = milliseconds(own)
                     ratio = f" ({milliseconds(peer) / time:.1f}×)" if peer else ""
                     cells.setdefault(name, []).append(f"{float(f'{time:.3g}'):g}{ratio}")
-    print("| call, in ms (times as fast as scikit-learn)", *(f"{rows:,} × {inputs}" for rows, inputs in SHAPES), sep=" | ")
+    print(
+        "| call, in ms (times as fast as scikit-learn)", *(f"{rows:,} × {inputs}" for rows, inputs in SHAPES), sep=" | "
+    )
     for name, row in cells.items():
         print(f"| {name}", *row, sep=" | ")

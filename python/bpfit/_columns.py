@@ -25,7 +25,8 @@ class Column(NamedTuple):
 
 def library_of(data: object) -> str:
     """`pandas` or `polars` for their frames and series, subclasses included; otherwise empty."""
-    return _library_of(type(data))
+    own: type = type(data)
+    return _library_of(own)
 
 
 @cache
@@ -64,6 +65,8 @@ def names_of(data: Any) -> list[str] | None:
 
 def columns_of(rows: Any, places: Sequence[int], names: Iterable[str]) -> list[Column]:
     """Some columns of what `as_rows` gave, under these names."""
+    if type(rows) is np.ndarray and rows.dtype in FLOATS:
+        return [Column(name, rows[:, place]) for place, name in zip(places, names, strict=True)]
     if library_of(rows) != "pandas":
         return [column(name, rows[:, place]) for place, name in zip(places, names, strict=True)]
     floats = {}

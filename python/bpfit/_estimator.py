@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any, TypeVar
 
 import numpy as np
-from sklearn.utils import check_consistent_length, column_or_1d
+from sklearn.utils import column_or_1d
 
 from . import _native
 from ._columns import Column, as_labels, as_rows, column, columns_of, names_of, table_of, unused_name
@@ -119,7 +119,10 @@ class Estimator(Fitted):
             raise ValueError("X has 1 sample, and a new model needs two or more")
         # With `classes`, y holds indices into them.
         targets = self._targets(y) if classes is None else [column("", y)]
-        check_consistent_length(rows, targets[0].values)
+        if rows.shape[0] != len(targets[0].values):
+            raise ValueError(
+                f"X and y have inconsistent numbers of samples: {rows.shape[0]} and {len(targets[0].values)}"
+            )
         layout = self._layout(rows, y, len(targets), continued)
         columns = layout.columns(rows, targets, sample_weight, groups)
         request = self._describe(layout, columns, rows, continued, **instead)

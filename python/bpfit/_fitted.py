@@ -126,9 +126,10 @@ class Fitted(Parameters, BaseEstimator):
         self._hold(fit.model())
         earlier = vars(self) if continued else {}
         self.summary_, self.n_iter_ = summary, earlier.get("n_iter_", 0) + summary["epochs"]
-        self.loss_curve_ = earlier.get("loss_curve_", []) + [loss for loss, _ in curve]
-        validated = [loss for _, loss in curve if loss is not None]
-        self.validation_loss_curve_ = earlier.get("validation_loss_curve_", []) + validated
+        self.loss_curve_ = earlier.get("loss_curve_", [])
+        self.loss_curve_ += [loss for loss, _ in curve]
+        self.validation_loss_curve_ = earlier.get("validation_loss_curve_", [])
+        self.validation_loss_curve_ += [loss for _, loss in curve if loss is not None]
         self.loss_ = self.loss_curve_[-1] if self.loss_curve_ else np.nan
 
     def _warn_of_missed_goal(self) -> None:

@@ -121,12 +121,12 @@ class Parameters:
 
 
 def flags_of(**parameters: Any) -> list[str]:
-    return [flag for name, value in parameters.items() for flag in _flags(name, value)]
+    return [flag for name, value in parameters.items() if value is not None for flag in _flags(name, value)]
 
 
 def _flags(name: str, value: Any) -> list[str]:
     flag = "--" + _FLAG_OF.get(name, name.replace("_", "-"))
-    if value is None or isinstance(value, bool | np.bool_):
+    if isinstance(value, bool | np.bool_):
         return [flag] if value else []
     if isinstance(value, list | tuple | np.ndarray):
         value = ",".join(map(str, value)) or "0"

@@ -48,5 +48,7 @@ class BPRegressor(RegressorMixin, Estimator):
         return values - half_widths, values + half_widths
 
     def _targets(self, y: Any) -> list[Column]:
-        values = check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
+        # The usual check takes longer than an epoch on a few hundred rows does.
+        is_plain = type(y) is np.ndarray and y.dtype == np.float64 and y.ndim == 1 and y.size and np.isfinite(y).all()
+        values = y if is_plain else check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
         return [column("", target) for target in values.reshape(len(values), -1).T]

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use bpfit::{Matrix, Precision, Predictor};
+use bpfit::memory::Matrix;
+use bpfit::{Precision, Predictor};
 use numpy::ndarray::ArrayView2;
 use numpy::{Element, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
@@ -163,7 +164,7 @@ impl Model {
         let answers = PyArray2::zeros(py, [rows, model.outputs().count()], false);
         let mut borrowed = answers.readwrite();
         let out = borrowed.as_slice_mut()?;
-        if rows > model.rows_in_a_job() {
+        if rows > model.rows_for_one_thread() {
             let threads = threads.call0()?.extract()?;
             job::run(py, None, |watch, _| matrix.predict_on(threads, model, out, watch))?;
             return Ok(answers);

@@ -2,13 +2,13 @@
 
 use bpfit::Column;
 use numpy::PyReadonlyArray1;
-use numpy::ndarray::{ArrayView1, s};
+use numpy::ndarray::ArrayView1;
 use pyo3::prelude::*;
 
 use crate::error::exception;
 
 /// The columns of a row-major matrix share their cache lines, so all are copied this many rows at a time.
-const BLOCK_ROWS: usize = 1024;
+const BLOCK_ROWS: usize = 256;
 
 #[derive(FromPyObject)]
 enum Values<'py> {
@@ -57,9 +57,9 @@ impl Given<'_> {
 fn copy(views: &[(&str, View)]) -> Vec<Column> {
     /// Whether there is more to come.
     fn copy_block<T: Copy + Into<f64>>(from: &ArrayView1<T>, to: &mut Vec<f64>) -> bool {
-        let rest = from.slice(s![to.len()..from.len().min(to.len() + BLOCK_ROWS)]);
+        let rows = to.len()..from.len().min(to.len() + BLOCK_ROWS);
         to.reserve_exact(from.len() - to.len());
-        rest.iter().for_each(|&value| to.push(value.into()));
+        to.extend(rows.map(|row| from[row].into()));
         to.len() < from.len()
     }
     let (mut numbers, mut more) = (vec![Vec::new(); views.len()], true);

@@ -1,6 +1,7 @@
 //! Training on a table or on a function. Options come as the command's flags, so they are defined once.
 
-use bpfit::{ClassWeights, Known, Options, Sampling, VariableRange};
+use bpfit::memory::{self, Known};
+use bpfit::{ClassWeights, Options, Sampling, VariableRange};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -72,7 +73,7 @@ impl Fit {
 #[pyfunction]
 pub(crate) fn train(py: Python, table: &Table, request: Request) -> PyResult<Fit> {
     let (options, known) = (request.options()?, request.known());
-    job::run(py, request.progress.as_ref(), |watch, _| bpfit::train(&table.0, &options, &known, watch)).map(Fit)
+    job::run(py, request.progress.as_ref(), |watch, _| memory::train(&table.0, &options, &known, watch)).map(Fit)
 }
 
 #[derive(FromPyObject)]

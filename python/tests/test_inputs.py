@@ -87,3 +87,19 @@ def test_bad_rows_are_named(frame, curve):
         model.predict(X[["alloy"]])
     with pytest.raises(ValueError, match="row 2, column 'x1': inf"):
         small().fit(*curve).predict(np.array([[0, 0, 0], [0, np.inf, 0]]))
+
+
+def test_times_keep_their_unit_in_a_frame_without_labels(frame):
+    X = frame[["size", "made"]].assign(age=frame["made"] - frame["made"].min())
+    model = small().fit(X, frame["wear"])
+    days = np.c_[X["size"], (X["made"] - pd.Timestamp(0)).dt.days, X["age"].dt.days]
+    for same in X, pl.from_pandas(X), X.iloc[:, ::-1]:
+        np.testing.assert_array_equal(model.predict(same), model.predict(days))
+
+
+def test_columns_of_numbers_are_found_by_name_on_any_number_of_threads():
+    X = pd.DataFrame(np.random.default_rng(0).random((30_001, 3)), columns=["a", "b", "c"])
+    model = small(n_jobs=1).fit(X[:99], X[:99] @ [1, 2, 3])
+    expected = model.predict(X.to_numpy(copy=True))
+    for same in X[["c", "a", "b"]], pl.from_pandas(X[["b", "c", "a"]]), X.assign(note="unused"):
+        np.testing.assert_array_equal(model.set_params(n_jobs=3).predict(same), expected)

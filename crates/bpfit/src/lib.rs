@@ -1,18 +1,33 @@
 //! Back-propagation networks for a table of measurements, or a function to approximate.
 //!
 //! ```
-//! use bpfit::{Column, Options, Table, Watch};
+//! use bpfit::{Options, Precision, ReadOptions, Table, Watch};
+//! # std::env::set_current_dir("../..").unwrap();
 //!
-//! let dose: Vec<f64> = (0..200).map(|step| f64::from(step) / 50.0).collect();
-//! let response = dose.iter().map(|dose| dose / (1.0 + dose)).collect();
-//! let table = Table::new("trial", vec![Column::from_numbers("dose", dose), Column::from_numbers("response", response)])?;
+//! let table = Table::read("examples/concrete.csv".as_ref(), &ReadOptions::default())?;
+//! let fit = bpfit::fit(&table, &Options::default(), Watch::default())?;
+//! let (_, test_rmse) = fit.summary.test.expect("a fifth of the rows is held out").error();
+//! assert!(test_rmse < 6.0);
 //!
-//! let fit = bpfit::fit(&table, &Options::parse(["--method", "lm", "--hidden", "4"])?, Watch::default())?;
-//! let mut predicted = [0.0];
-//! fit.model.predictor(bpfit::Precision::F64).predict(&[1.0], &mut predicted);
-//! assert!((predicted[0] - 0.5).abs() < 0.01);
+//! let (mix, mut strength) = ([300.0, 0.0, 0.0, 180.0, 0.0, 1000.0, 800.0, 28.0], [0.0]);
+//! fit.model.predictor(Precision::F64).predict(&mix, &mut strength);
+//! # assert!((15.0..40.0).contains(&strength[0]));
 //! # Ok::<(), bpfit::Error>(())
 //! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | get rows in | [`Table::read`] for a file, or [`Table::new`] with [`Column::from_numbers`] |
+//! | say what to train | [`Options`]: set its fields, or give [`Options::parse`] the command's flags |
+//! | train | [`fit()`] on a table, [`approx()`] on a function, [`compare()`] across settings |
+//! | follow or stop a job | [`Watch`] |
+//! | keep a model | [`Model::save`], [`Model::load`], [`export`] |
+//! | apply it | [`Model::predictor`] for raw numbers, [`predict`] for a table, [`predict_file`], [`evaluate`] |
+//! | question it | [`explain`], [`optimize`], [`Model::slopes`] |
+//! | continue a series | [`forecast`] |
+//! | bind it to another language or a cluster | [`memory`], [`partitioned`] |
+//!
+//! The crate `bpfit-report` turns the results into charts and pages.
 
 mod apply;
 mod approx;
@@ -26,7 +41,7 @@ mod fit;
 pub mod forecast;
 mod formula;
 mod learn;
-mod memory;
+pub mod memory;
 mod model;
 pub mod optimize;
 mod options;
@@ -51,7 +66,6 @@ pub use data::{ColumnSummary, TableSummary};
 pub use error::Error;
 pub use fit::{Blank, Fit, fit};
 pub use formula::Formula;
-pub use memory::{Known, Matrix, RawLayer, train};
 pub use model::{Accuracy, Encoding, Input, Member, Model, Outputs, Predictor, Scaling, Slopes, Target};
 pub use options::{
     Activations, ClassWeights, DataOptions, Effort, Hidden, LossKind, MethodChoice, NetworkOptions, Options, Rate,

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use bpfit_engine::{Control, Progress, Record, Stop};
+use bpfit_engine::{Control, Record, Stop};
 use rayon::prelude::*;
 
 use crate::TrainingOptions;
@@ -69,7 +69,7 @@ impl Runner<'_> {
     ) -> Result<A> {
         check_counts(&[("threads", threads, 1, MOST_THREADS)])?;
         let tracker = Tracker::default();
-        let tick = |Progress { record, .. }: Progress| {
+        let tick = |record: &Record| {
             let done = tracker.done.fetch_add(usize::from(record.epoch > 0), Ordering::Relaxed) + 1;
             let (stage, total) = tracker.stage.lock().map_or(("", 0), |stage| *stage);
             watch.progress.inspect(|report| report(Status { stage, done: done.min(total), total, record }));

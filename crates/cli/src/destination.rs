@@ -49,6 +49,7 @@ impl ModelPath {
     pub fn new<'a>(out: Option<PathBuf>, name: &str, inputs: impl IntoIterator<Item = &'a Path>) -> Result<Self> {
         let stated = out.is_some();
         let path = out.unwrap_or_else(|| format!("{name}.model.json").into());
+        check(&path, inputs)?;
         let is_other = |format| format != Format::Formula;
         if Format::of_path(&path).is_some_and(is_other)
             || path.extension().is_some_and(|end| end == "csv" || end == "html")
@@ -56,7 +57,6 @@ impl ModelPath {
             let why = "the model is saved as JSON; export writes it as code or a formula, and predict gives rows";
             return Err(bpfit::Error::Usage(format!("{} is no name for a model: {why}", path.display())).into());
         }
-        check(&path, inputs)?;
         Ok(Self { path, stated })
     }
 

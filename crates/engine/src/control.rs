@@ -5,15 +5,6 @@ use std::time::Instant;
 
 use crate::{Record, Stop};
 
-/// One finished epoch.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress<'a> {
-    /// Its errors.
-    pub record: &'a Record,
-    /// The most epochs that this run may take.
-    pub epochs: usize,
-}
-
 /// The outside world's hold on a run. The default lets it be.
 #[derive(Clone, Copy, Default)]
 pub struct Control<'a> {
@@ -22,7 +13,7 @@ pub struct Control<'a> {
     /// Stop likewise at this time.
     pub deadline: Option<Instant>,
     /// Called after every epoch, on the thread that ran it.
-    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    pub progress: Option<&'a (dyn Fn(&Record) + Sync)>,
 }
 
 impl Control<'_> {

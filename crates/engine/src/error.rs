@@ -1,6 +1,6 @@
 //! What the engine refuses to do.
 
-use crate::MAX_WEIGHTS;
+use crate::network::MAX_WEIGHTS;
 
 /// A network or a training job that cannot exist.
 #[derive(Debug, thiserror::Error)]
@@ -11,7 +11,7 @@ pub enum Error {
     /// A feature of an input that does not exist, or with a number that is not finite.
     #[error("the network's embedding does not suit its inputs")]
     WrongEmbedding,
-    /// More than [`MAX_WEIGHTS`].
+    /// More than ten million.
     #[error("the network is too large: the limit is {MAX_WEIGHTS} weights")]
     TooManyWeights,
     /// The weight vector does not suit the shape.

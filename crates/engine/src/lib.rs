@@ -33,13 +33,13 @@ mod training;
 mod workers;
 
 pub use activation::Activation;
-pub use control::{Control, Progress};
+pub use control::Control;
 pub use embedding::{Embedding, Feature};
 pub use error::Error;
 pub use history::{History, Record};
 pub use init::Init;
 pub use loss::{Errors, Loss, Metric};
-pub use network::{Layer, MAX_WEIGHTS, Network, Shape};
+pub use network::{Layer, Network, Shape};
 pub use objective::{Curved, Objective};
 pub use predictor::{Predictor, Scaler};
 pub use random::Random;
@@ -50,7 +50,7 @@ pub use samples::{Problem, Samples, Targets};
 pub use search::{Search, SearchMethod};
 pub use simd::Isa;
 pub use slopes::Slopes;
-pub use summed::{Depth, Parts, Pass, Sums};
+pub use summed::{Parts, Pass, Sums};
 pub use training::{Goal, Method, Mode, Precision, Schedule, Training};
 
 #[doc(hidden)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Activation, Embedding, Error, Feature};
 
 /// The most weights that one network may have.
-pub const MAX_WEIGHTS: usize = 10_000_000;
+pub(crate) const MAX_WEIGHTS: usize = 10_000_000;
 
 /// Units that each see every output of the layer below.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,8 +8,8 @@ use crate::simd::Real;
 use crate::summed::Summed;
 use crate::trainers::{Adam, Adaptive, Bp, Epoch, Lbfgs, Lm, Rprop, Scg, Step, Trainer};
 use crate::{
-    Control, Error, Errors, History, Loss, Method, Objective, Parts, Precision, Problem, Progress, Random, Record,
-    Training, choices,
+    Control, Error, Errors, History, Loss, Method, Objective, Parts, Precision, Problem, Random, Record, Training,
+    choices,
 };
 
 /// No useful weight is this large, and outputs stay finite below it.
@@ -223,7 +223,7 @@ impl Run {
         }
         self.history.push(record);
         if let Some(progress) = control.progress {
-            progress(Progress { record: &record, epochs: training.epochs });
+            progress(&record);
         }
         let met = training.goal.is_some_and(|goal| goal.is_met(&train));
         let score = validation.map(|errors| errors.loss()).or(training.goal.map(|goal| train.measure(goal.metric)));

@@ -10,7 +10,7 @@ use crate::{Control, Curved, Error, Errors, Isa, Objective, Precision, Problem};
 
 /// What one pass over the rows sums. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
-pub enum Depth {
+pub(crate) enum Depth {
     /// The errors.
     Errors,
     /// The gradient.
@@ -23,9 +23,9 @@ pub enum Depth {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pass {
     /// Where to take the sums.
-    pub weights: Vec<f64>,
+    weights: Vec<f64>,
     /// Which sums.
-    pub depth: Depth,
+    depth: Depth,
     /// Over the validation rows, and not the training rows.
     pub validation: bool,
 }

@@ -36,7 +36,7 @@ impl Report {
                 h2 { (plain(&section.heading)) }
                 @for block in &section.blocks {
                     @match block {
-                        Block::Text(text) => p { (plain(text)) },
+                        Block::Text(text) => p { (unbroken(text)) },
                         Block::Table(grid) => (table(grid)),
                         Block::Figure(own) => (figure(own)),
                     }

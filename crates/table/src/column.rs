@@ -81,8 +81,9 @@ impl Column {
     pub(crate) fn new(name: &str, kind: Kind, values: Values, fault: Option<BadCell>) -> Self {
         let (rows, missing) = match &values {
             Values::Numbers { values, spellings } => {
-                let is_gap = |value: &&f64| value.is_nan() && !spellings.contains_key(&value.to_bits());
-                (values.len(), values.iter().filter(is_gap).count())
+                let unread = || values.iter().filter(|value| value.is_nan());
+                let is_gap = |value: &&f64| !spellings.contains_key(&value.to_bits());
+                (values.len(), if spellings.is_empty() { unread().count() } else { unread().filter(is_gap).count() })
             }
             Values::Labels(labels) => (labels.codes.len(), labels.codes.iter().filter(|&&code| code == GAP).count()),
         };
@@ -93,7 +94,9 @@ impl Column {
 
     /// A numeric column in which NaN is a gap. An infinite value makes [`Column::numbers`] fail.
     pub fn from_numbers(name: &str, values: Vec<f64>) -> Self {
-        let infinite = values.iter().position(|value| value.is_infinite());
+        // A search that never stops early runs on vectors.
+        let any = values.iter().filter(|value| value.is_infinite()).count() > 0;
+        let infinite = any.then(|| values.iter().position(|value| value.is_infinite())).flatten();
         let fault = infinite.map(|row| in_memory(name, row, &values[row].to_string(), "is not a finite number"));
         Self::new(name, Kind::Number, Values::Numbers { values, spellings: HashMap::default() }, fault)
     }

@@ -35,7 +35,7 @@ pub struct Predictions {
     /// For each row, the first input that lies outside the training data.
     pub outside: Vec<Option<usize>>,
     /// For each input, how many gaps there were.
-    pub gaps: Vec<usize>,
+    pub(crate) gaps: Vec<usize>,
 }
 
 impl Model {
@@ -97,6 +97,20 @@ impl Predictions {
 }
 
 /// Predicts every row of a table. Columns are matched by name, or by position where there are no names.
+///
+/// ```
+/// # use bpfit::{Column, Options, Table, Watch};
+/// # let [a, b]: [Vec<f64>; 2] = [7, 11].map(|cycle| (0..77).map(|row| f64::from(row % cycle)).collect());
+/// # let y = a.iter().zip(&b).map(|(a, b)| 5.0 * a - b).collect();
+/// # let columns = [("a", a), ("b", b), ("y", y)].map(|(name, values)| Column::from_numbers(name, values));
+/// # let table = Table::new("plane", columns.into())?;
+/// # let model = bpfit::fit(&table, &Options::parse(["--hidden", "0"])?, Watch::default())?.model;
+/// // The model has learned y = 5a − b.
+/// let new = Table::new("new", vec![Column::from_numbers("b", vec![2.0]), Column::from_numbers("a", vec![3.0])])?;
+/// let predictions = bpfit::predict(&model, &new, bpfit::Request::default())?;
+/// assert!((predictions.values[0] - 13.0).abs() < 1e-3);
+/// # Ok::<(), bpfit::Error>(())
+/// ```
 pub fn predict(model: &Model, table: &Table, request: Request) -> Result<Predictions> {
     Predictions::new(model, &mut model.predictor(request.precision.unwrap_or(Precision::F64)), table, request)
 }

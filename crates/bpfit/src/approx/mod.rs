@@ -63,6 +63,16 @@ impl Sampling {
 }
 
 /// Trains a network on a function. The error is checked on dense points, which is evidence and not proof.
+///
+/// ```
+/// use bpfit::{Options, Sampling, VariableRange, Watch};
+///
+/// let sampling = Sampling { ranges: vec![VariableRange { name: "x".into(), low: -3.0, high: 3.0 }], samples: None };
+/// let bell = sampling.formula("exp(-x^2)")?;
+/// let fit = bpfit::approx(&bell, &sampling, &Options::parse(["--goal", "1e-4"])?, Watch::default())?;
+/// assert!(fit.model.accuracy().is_some_and(|accuracy| accuracy.error <= 1e-4));
+/// # Ok::<(), bpfit::Error>(())
+/// ```
 pub fn approx(function: &dyn Function, sampling: &Sampling, options: &Options, watch: Watch) -> Result<Fit> {
     options.check(Job::Formula)?;
     Runner::training(&options.training, watch, |runner| approx_with(function, sampling, options, runner))

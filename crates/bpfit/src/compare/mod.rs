@@ -29,6 +29,17 @@ pub enum Subject<'a> {
 
 /// Trains every combination of the varied flags `repeats` times. A search for starting weights gets a second row, of
 /// plain restarts that are given the same work.
+///
+/// ```
+/// use bpfit::{Options, Sampling, Subject, Watch};
+///
+/// let sampling = Sampling { ranges: vec!["x=0:3".parse().unwrap()], samples: Some(20) };
+/// let (wave, options) = (sampling.formula("sin(x)")?, Options::parse(["--hidden", "3", "--epochs", "50"])?);
+/// let varied = ["method=bp,lm".parse().unwrap()];
+/// let comparison = bpfit::compare(Subject::Function(&wave, &sampling), &options, &varied, 5, Watch::default())?;
+/// assert_eq!(comparison.settings[0].setting, "method=lm");
+/// # Ok::<(), bpfit::Error>(())
+/// ```
 pub fn compare(
     subject: Subject,
     options: &Options,

@@ -66,6 +66,14 @@ impl<'a> Variable<'a> {
     }
 }
 
+/// Fills `raw` with rows of these columns, one after another. Few enough rows stay in cache meanwhile.
+pub(crate) fn gather(columns: &[Variable], rows: impl Iterator<Item = u32> + Clone, raw: &mut [f64]) {
+    for (at, column) in columns.iter().enumerate() {
+        let values: &[f64] = &column.values;
+        raw.chunks_exact_mut(columns.len()).zip(rows.clone()).for_each(|(to, row)| to[at] = values[row as usize]);
+    }
+}
+
 /// Inputs and targets over the same rows.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Dataset<'a> {

@@ -1,4 +1,20 @@
 //! Which inputs matter to a model, and how. Every result is for a column of the table, however it is encoded.
+//!
+//! ```
+//! use bpfit::explain::{ExplainOptions, explain};
+//! # use bpfit::{Column, Options, Table, Watch};
+//! # let [a, b]: [Vec<f64>; 2] = [7, 11].map(|cycle| (0..77).map(|row| f64::from(row % cycle)).collect());
+//! # let y = a.iter().zip(&b).map(|(a, b)| 5.0 * a - b).collect();
+//! # let columns = [("a", a), ("b", b), ("y", y)].map(|(name, values)| Column::from_numbers(name, values));
+//! # let table = Table::new("plane", columns.into())?;
+//! # let model = bpfit::fit(&table, &Options::parse(["--hidden", "0"])?, Watch::default())?.model;
+//!
+//! // The model has learned y = 5a − b from the table.
+//! let explanation = explain(&model, &table, &ExplainOptions::default(), Watch::default())?;
+//! let first = &explanation.inputs[0];
+//! assert!(first.name == "a" && first.outputs[0].slope.is_some_and(|slope| (slope - 5.0).abs() < 1e-3));
+//! # Ok::<(), bpfit::Error>(())
+//! ```
 
 mod classes;
 mod options;

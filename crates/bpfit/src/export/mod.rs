@@ -1,4 +1,19 @@
 //! Writes a model for use without bpfit. Each format prints the one description in `arithmetic`.
+//!
+//! ```
+//! use bpfit::export::{Format, Settings, export};
+//! # use bpfit::{Column, Options, Table, Watch};
+//! # let [a, b]: [Vec<f64>; 2] = [7, 11].map(|cycle| (0..77).map(|row| f64::from(row % cycle)).collect());
+//! # let y = a.iter().zip(&b).map(|(a, b)| 5.0 * a - b).collect();
+//! # let columns = [("a", a), ("b", b), ("y", y)].map(|(name, values)| Column::from_numbers(name, values));
+//! # let table = Table::new("plane", columns.into())?;
+//! # let model = bpfit::fit(&table, &Options::parse(["--hidden", "0"])?, Watch::default())?.model;
+//!
+//! let settings = Settings { name: Some("plane".into()), ..Settings::default() };
+//! let source = export(&model, Format::C, &settings)?;
+//! assert!(String::from_utf8_lossy(&source).contains("int plane_predict("));
+//! # Ok::<(), bpfit::Error>(())
+//! ```
 
 mod arithmetic;
 mod c;

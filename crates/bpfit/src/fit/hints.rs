@@ -27,13 +27,17 @@ pub(super) fn about_blanks(dataset: &Dataset, count: usize, target_is_stated: bo
             format!("only the last rows are blank in {names}; to predict those in place of '{target}', give --target");
         return Vec::from_iter((!target_is_stated && !names.is_empty()).then_some(hint));
     }
+    // Blank rows among the others are more often just incomplete.
+    if blank[0] as usize != dataset.rows.len() {
+        return vec![];
+    }
     let mut hints = vec!["--report and predict --blank give predictions for the rows without a target".into()];
     let is_gap = |input: &Variable, row: &u32| input.at(*row).is_nan();
     let names = names(&|input| {
         blank.iter().all(|row| is_gap(input, row)) && !dataset.rows.iter().any(|row| is_gap(input, row))
     });
     if !names.is_empty() {
-        hints.push(format!("those rows lack {names} too, so the model cannot use that there; consider --ignore"));
+        hints.push(format!("those rows lack {names} too, so they would be predicted from medians; consider --ignore"));
     }
     hints
 }

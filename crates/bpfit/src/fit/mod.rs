@@ -64,6 +64,21 @@ impl Fit {
 }
 
 /// Trains a model on a table and scores it honestly. Whatever the options leave out is chosen.
+///
+/// ```
+/// use bpfit::{Column, Hidden, Options, Table, Watch};
+///
+/// let [a, b]: [Vec<f64>; 2] = [7, 11].map(|cycle| (0..77).map(|row| f64::from(row % cycle)).collect());
+/// let y = a.iter().zip(&b).map(|(a, b)| 5.0 * a - b).collect();
+/// let columns = [("a", a), ("b", b), ("y", y)].map(|(name, values)| Column::from_numbers(name, values));
+/// let table = Table::new("plane", columns.into())?;
+///
+/// let mut options = Options::default();
+/// options.network.hidden = Some(Hidden::Units(vec![4]));
+/// let fit = bpfit::fit(&table, &options, Watch::default())?;
+/// assert_eq!(fit.summary.trained.layers, [2, 4, 1]);
+/// # Ok::<(), bpfit::Error>(())
+/// ```
 pub fn fit(table: &Table, options: &Options, watch: Watch) -> Result<Fit> {
     options.check(Job::Table)?;
     let mut prepared = Prepared::new(table, options)?;

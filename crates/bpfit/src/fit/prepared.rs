@@ -30,10 +30,11 @@ impl<'a> Prepared<'a> {
             Some(model) => Dataset::of_model(model, table, options, &mut notes)?,
             None => Dataset::choose(table, options, &mut notes)?,
         };
-        let gapped = dataset
-            .inputs
-            .iter()
-            .filter(|input| input.levels.is_none() && dataset.rows.iter().any(|&row| input.at(row).is_nan()));
+        let gapped = dataset.inputs.iter().filter(|input| {
+            input.levels.is_none()
+                && table.columns()[input.position].missing() > 0
+                && dataset.rows.iter().any(|&row| input.at(row).is_nan())
+        });
         let gapped: Vec<&String> = gapped.map(|input| &input.name).collect();
         if !gapped.is_empty() {
             notes.push(format!("filled the gaps in {} with the training median", listed(gapped)));

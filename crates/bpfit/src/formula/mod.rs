@@ -40,7 +40,7 @@ impl Formula {
     }
 
     /// Whether the variable at this place in the list occurs.
-    pub fn uses(&self, variable: usize) -> bool {
+    pub(crate) fn uses(&self, variable: usize) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::Variable(used) if *used == variable))
     }
 

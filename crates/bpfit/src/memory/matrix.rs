@@ -2,7 +2,7 @@
 
 use bpfit_table::Table;
 
-use crate::data::NO_GAPS;
+use crate::data::{NO_GAPS, gather};
 use crate::error::{Error, Result, refuse};
 use crate::runner::Runner;
 use crate::{Model, Precision, Predictor, Watch};
@@ -10,8 +10,10 @@ use crate::{Model, Precision, Predictor, Watch};
 /// The least and the most rows at a time. Within those, there are few enough values to stay in cache.
 const CHUNK_ROWS: (usize, usize) = (32, 256);
 const CHUNK_VALUES: usize = 4096;
-/// Multiply-adds in one thread's job: enough to pay for the thread, and for laying the model out.
-const JOB_WORK: usize = 1 << 25;
+/// Multiply-adds that pay for starting threads.
+const THREADED_WORK: usize = 25_000_000;
+/// The multiply-adds and the least rows between two looks at whether to stop. They pay for laying the model out.
+const JOB: (usize, usize) = (1 << 26, 1024);
 /// Reading and encoding a row cost about as much as this many weights.
 const ROW_WORK: usize = 500;
 
@@ -26,19 +28,14 @@ pub enum Matrix<'a> {
 
 impl Model {
     /// Up to this many rows are not worth a thread, or a look at whether to stop.
-    pub fn rows_in_a_job(&self) -> usize {
-        (JOB_WORK / (self.weight_count() + ROW_WORK)).max(CHUNK_ROWS.1)
+    pub fn rows_for_one_thread(&self) -> usize {
+        (THREADED_WORK / (self.weight_count() + ROW_WORK)).max(CHUNK_ROWS.1)
     }
 
     /// Lends a table's rows as a matrix of this model's inputs.
     pub fn with_matrix<A>(&self, table: &Table, job: impl FnOnce(Matrix) -> A) -> Result<A> {
         let columns = self.schema()?.bind_inputs(table)?;
-        let read = |first: usize, raw: &mut [f64]| {
-            for (at, column) in columns.iter().enumerate() {
-                let cells = raw[at..].iter_mut().step_by(columns.len());
-                cells.zip(&column.values[first..]).for_each(|(to, from)| *to = *from);
-            }
-        };
+        let read = |first: usize, raw: &mut [f64]| gather(&columns, first as u32.., raw);
         Ok(job(Matrix::Read(&read)))
     }
 }
@@ -51,9 +48,11 @@ impl Matrix<'_> {
 
     /// The same on several threads; `None` is all cores.
     pub fn predict_on(self, threads: Option<usize>, model: &Model, out: &mut [f64], watch: Watch) -> Result<()> {
-        let rows = model.rows_in_a_job();
-        let jobs = out.chunks_mut(rows * model.outputs().count()).enumerate().collect();
         Runner::start(threads, watch, |runner| {
+            let (count, most) = (model.outputs().count(), (JOB.0 / (model.weight_count() + ROW_WORK)).max(JOB.1));
+            let jobs = (out.len() / count).div_ceil(most).max(1).next_multiple_of(runner.threads);
+            let rows = (out.len() / count).div_ceil(jobs).max(1);
+            let jobs = out.chunks_mut(rows * count).enumerate().collect();
             runner.each(jobs, |(index, out), runner| match runner.interrupted() {
                 true => Err(Error::Interrupted),
                 false => self.predict_from(index * rows, model, &mut model.predictor(Precision::F64), out),
@@ -79,7 +78,7 @@ impl Matrix<'_> {
                     &copy
                 }
             };
-            if let Some(at) = first_where(raw, |value| value.is_infinite() | (value.is_nan() & !takes_gaps)) {
+            if let Some(at) = first_where(raw, |value| value.is_infinite() || (value.is_nan() && !takes_gaps)) {
                 let (row, name) = (first + at / inputs + 1, &model.inputs()[at % inputs].name);
                 let why = if raw[at].is_nan() { NO_GAPS.into() } else { format!("{} is not a finite number", raw[at]) };
                 refuse!(Data, "row {row}, column '{name}': {why}");
@@ -93,8 +92,10 @@ impl Matrix<'_> {
     }
 }
 
-/// There is hardly ever one, and a search that never stops early runs on vectors.
+/// The first value that is faulty, which no finite one is. A sum that never stops early runs on vectors.
 fn first_where(values: &[f64], is_faulty: impl Fn(f64) -> bool) -> Option<usize> {
-    let any = values.iter().fold(false, |any, &value| any | is_faulty(value));
-    any.then(|| values.iter().position(|&value| is_faulty(value))).flatten()
+    let (groups, rest) = values.as_chunks::<16>();
+    let sums = groups.iter().fold([0.0; 16], |sums, group| std::array::from_fn(|at| sums[at] + group[at]));
+    let all_finite = sums.iter().chain(rest).all(|sum| sum.is_finite());
+    if all_finite { None } else { values.iter().position(|&value| is_faulty(value)) }
 }

@@ -5,12 +5,13 @@ use bpfit_engine::{Activation, Samples, Targets};
 use super::encoder::Encoder;
 use super::{Encoding, Input, Outputs, Scaling, Target};
 use crate::Scale;
-use crate::data::{Dataset, Field, Schema, TableLayout, Variable};
+use crate::data::{Dataset, Field, Schema, TableLayout, Variable, gather};
 use crate::error::{Result, refuse};
 use crate::statistics::{deviation, extremes, mean, quantile};
 
 /// Rows times encoded columns: 8 GB.
 const MOST_VALUES: usize = 1_000_000_000;
+const BLOCK_ROWS: usize = 32;
 /// A saturating unit only nears its bounds, so targets keep this share of its range clear at each end.
 const BOUND_MARGIN: f64 = 0.1;
 
@@ -62,7 +63,12 @@ impl Coding {
         let mut coding = self.clone();
         for (input, variable) in coding.inputs.iter_mut().zip(&dataset.inputs) {
             if let Encoding::Number { range, .. } = &mut input.encoding {
-                *range = extremes(&[&variable.present(rows)[..], range].concat());
+                // A gap compares as false.
+                for value in rows.iter().map(|&row| variable.at(row)) {
+                    if value < range[0] || value > range[1] {
+                        *range = [range[0].min(value), range[1].max(value)];
+                    }
+                }
             }
         }
         coding
@@ -107,10 +113,13 @@ impl Coding {
                 (targets.iter().map(|target| target.scaling).collect(), Targets::Values(units))
             }
         };
-        let (mut values, mut raw) = (vec![0.0; rows.len() * columns], vec![0.0; self.inputs.len()]);
+        let (mut values, count) = (vec![0.0; rows.len() * columns], self.inputs.len());
+        let mut raw = vec![0.0; BLOCK_ROWS * count];
         for (place, (&row, record)) in rows.iter().zip(values.chunks_exact_mut(columns)).enumerate() {
-            raw.iter_mut().zip(&dataset.inputs).for_each(|(value, input)| *value = input.at(row));
-            encoder.encode(&raw, &mut record[..width]);
+            if place % BLOCK_ROWS == 0 {
+                gather(&dataset.inputs, rows[place..].iter().copied(), &mut raw);
+            }
+            encoder.encode(&raw[place % BLOCK_ROWS * count..][..count], &mut record[..width]);
             let targets = dataset.targets.iter().zip(&scalings).map(|(target, scaling)| scaling.encode(target.at(row)));
             let rest = targets.chain(weights.map(|weights| weights[place]));
             record[width..].iter_mut().zip(rest).for_each(|(to, from)| *to = from);

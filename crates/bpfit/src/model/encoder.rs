@@ -10,6 +10,8 @@ pub(super) struct Encoder {
     pub scalers: Vec<Scaler>,
     /// Each column's width, and whether it is a category.
     layout: Vec<(usize, bool)>,
+    /// Whether there is nothing to spread.
+    pub is_plain: bool,
 }
 
 impl Encoder {
@@ -22,12 +24,8 @@ impl Encoder {
                 scalers[first] = Scaler { fill, center: scaling.center, factor: scaling.factor() };
             }
         }
-        Self { scalers, layout: inputs.iter().map(|input| (input.width(), input.levels().is_some())).collect() }
-    }
-
-    /// Whether there is nothing to spread.
-    pub fn is_plain(&self) -> bool {
-        self.layout.iter().all(|&entry| entry == (1, false))
+        let layout: Vec<_> = inputs.iter().map(|input| (input.width(), input.levels().is_some())).collect();
+        Self { scalers, is_plain: layout.iter().all(|&entry| entry == (1, false)), layout }
     }
 
     /// Gives each level and each flag for gaps its own place.
@@ -46,7 +44,11 @@ impl Encoder {
     }
 
     pub fn encode(&self, raw: &[f64], out: &mut [f64]) {
-        self.spread(raw, out);
+        if self.is_plain {
+            out.copy_from_slice(raw)
+        } else {
+            self.spread(raw, out)
+        }
         out.iter_mut().zip(&self.scalers).for_each(|(value, scaler)| *value = scaler.apply(*value));
     }
 }

@@ -97,7 +97,7 @@ impl Input {
     }
 
     /// Whether a number lies clearly beyond those that the model was trained on.
-    pub fn is_outside(&self, value: f64) -> bool {
+    pub(crate) fn is_outside(&self, value: f64) -> bool {
         let Encoding::Number { range: [low, high], .. } = self.encoding else { return false };
         let margin = RANGE_MARGIN * (high - low);
         value < low - margin || value > high + margin

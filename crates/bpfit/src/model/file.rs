@@ -44,7 +44,7 @@ struct Stored<'a> {
 
 impl Model {
     /// The most weights in a whole committee, which keeps its file within the size that can be loaded.
-    pub const MOST_WEIGHTS: usize = 20_000_000;
+    pub(crate) const MOST_WEIGHTS: usize = 20_000_000;
 
     /// The file's text. Every number reads back bit for bit.
     pub fn to_json(&self) -> String {

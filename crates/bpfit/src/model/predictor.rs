@@ -4,7 +4,7 @@ use bpfit_engine::{Isa, Precision};
 
 use super::encoder::Encoder;
 use super::{Model, Outputs};
-use crate::data::Variable;
+use crate::data::{Variable, gather};
 
 /// Few enough that the encoded rows stay in cache.
 const CHUNK_ROWS: usize = 256;
@@ -37,7 +37,7 @@ impl Predictor {
         Self {
             networks: bpfit_engine::Predictor::committee(&encoder.scalers, &members, &scalings, precision, Isa::best()),
             spread: vec![0.0; CHUNK_ROWS * encoder.scalers.len()],
-            spreader: Some(encoder).filter(|encoder| !encoder.is_plain()),
+            spreader: Some(encoder).filter(|encoder| !encoder.is_plain),
             classes,
             input_count: model.inputs().len(),
             output_count,
@@ -76,8 +76,8 @@ impl Predictor {
     pub(crate) fn predict_rows(&mut self, columns: &[Variable], rows: &[u32]) -> Vec<f64> {
         let (mut outputs, mut raw) = (vec![0.0; rows.len() * self.output_count], Vec::new());
         for (rows, outputs) in rows.chunks(CHUNK_ROWS).zip(outputs.chunks_mut(CHUNK_ROWS * self.output_count)) {
-            raw.clear();
-            rows.iter().for_each(|&row| raw.extend(columns.iter().map(|column| column.at(row))));
+            raw.resize(rows.len() * columns.len(), 0.0);
+            gather(columns, rows.iter().copied(), &mut raw);
             self.predict(&raw, outputs);
         }
         outputs

@@ -11,8 +11,9 @@ use super::{Answer, Cluster, Question, decode, encode, garbled};
 use crate::error::{Result, refuse};
 use crate::fit::Scoring;
 use crate::learn::{Fitted, Learned, Plan, calibrate, continued};
+use crate::memory::Known;
 use crate::runner::Runner;
-use crate::{Fit, Hidden, Known, Member, Model, Options, Outcomes, Scale, Watch};
+use crate::{Fit, Hidden, Member, Model, Options, Outcomes, Scale, Watch};
 
 /// A table that needs a cluster has the rows for this many units.
 const USUAL_UNITS: usize = 32;
@@ -21,7 +22,7 @@ const WEIGHTS_FOR_CURVATURE: usize = 1500;
 
 /// Trains on all the rows of a cluster's partitions, which have the same columns. The scores are those of a sample.
 ///
-/// Given the same network, method and `--validation 0`, it takes the steps that [`crate::train`] takes in f64.
+/// Given the same network, method and `--validation 0`, it takes the steps that [`crate::memory::train`] takes in f64.
 pub fn train(cluster: &dyn Cluster, options: &Options, known: &Known, watch: Watch) -> Result<Fit> {
     let began = Instant::now();
     check(&known.settle(options, 1)?)?;

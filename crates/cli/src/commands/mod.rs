@@ -29,8 +29,8 @@ fn usage<A>(message: &str) -> anyhow::Result<A> {
 
 /// Loads the model of a command that takes a model and then a table.
 fn load_before(model: &Path, data: Option<&Path>) -> anyhow::Result<Model> {
-    if let Some(data) = data.filter(|data| Model::is_model_file(data) && !Model::is_model_file(model)) {
-        return usage(&format!("the model comes first, and then the table: {} {}", data.display(), model.display()));
+    if data.is_some_and(Model::is_model_file) && !Model::is_model_file(model) {
+        anyhow::bail!("{} is not a bpfit model; the model comes first, and then the table", model.display());
     }
     Ok(Model::load(model)?)
 }

@@ -74,3 +74,22 @@ fn bad_formulas_are_named() {
     folder.refuses("approx x --range x=0:1 --test 0.2", 2, &["--test would do nothing"]);
     folder.refuses("approx 2*x --range x=0:1 --scale none --output-activation sigmoid", 1, &["sigmoid", "0 to 2"]);
 }
+
+#[test]
+fn the_goal_holds_where_a_function_is_far_steeper_than_the_grid() {
+    let folder = Folder::empty();
+    let point = |row: usize| 10f64.powf(-(row as f64) / 200.0);
+    folder.table("near.csv", "x", 1500, |row, _| point(row).to_string());
+    assert!(at(&folder.json("approx sqrt(x) --range x=0:1 --goal 0.002"), "weights") < 70.0);
+    for (row, found) in folder.ok("predict approx.model.json near.csv").numbers("predicted_y").into_iter().enumerate() {
+        assert_near(found, point(row).sqrt(), 0.002);
+    }
+}
+
+#[test]
+fn a_function_has_no_answer_for_a_gap() {
+    let folder = Folder::empty();
+    folder.ok("approx a*b --range a=0:1 --range b=0:1 --goal 0.01");
+    folder.write("new.csv", "a,b\n0.5,0.5\n0.5,\n");
+    folder.refuses("predict approx.model.json new.csv", 1, &["row 3", "'b'", "missing"]);
+}

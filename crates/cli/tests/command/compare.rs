@@ -43,3 +43,18 @@ fn senseless_comparisons_are_refused() {
     folder.refuses("compare concrete.csv --vary colour=red", 2, &["--colour"]);
     folder.refuses("compare concrete.csv --vary seed=1,2", 2, &["--vary seed"]);
 }
+
+#[test]
+fn settings_that_stop_at_one_goal_are_ranked_by_their_work() {
+    let folder = Folder::empty();
+    let task = "exp(-x^2) --range x=0:2 --samples 21 --hidden 4,6,4 --method bp --goal 0.01 --epochs 100000";
+    let ran = folder.ok(&format!("compare {task} --vary momentum=0,0.5,0.9 --repeats 3 --plots p"));
+    let order: Vec<&str> = ran.out.lines().skip(1).take(3).map(|line| line.split(' ').next().unwrap()).collect();
+    // Momentum multiplies a small step by 1 / (1 − α).
+    assert_eq!(order, ["momentum=0.9", "momentum=0.5", "momentum=0"]);
+    assert!(ran.out.contains("1-4-6-4-1 (tanh, linear), trained by bp --mode online --rate 0.01 --momentum 0.9"));
+    let curves = folder.read("p/learning-curves.csv");
+    let last = curves.lines().rfind(|line| line.starts_with("momentum=0.5,")).unwrap();
+    let alone = folder.json(&format!("approx {task} --momentum 0.5"));
+    assert_eq!(last.split(',').nth(1).unwrap(), alone["epochs"].to_string());
+}

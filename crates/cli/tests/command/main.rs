@@ -2,8 +2,8 @@
 
 mod approx;
 mod automatic;
+mod blanks;
 mod compare;
-mod docs;
 mod export;
 mod fit;
 mod folder;
@@ -13,4 +13,5 @@ mod report;
 mod safety;
 mod saved;
 mod series;
+mod slips;
 mod tools;

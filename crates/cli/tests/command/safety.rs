@@ -51,7 +51,9 @@ fn a_failure_leaves_an_existing_file_whole() {
 fn a_closed_pipe_is_no_error() {
     let folder = Folder::new();
     folder.ok("fit concrete.csv --hidden 2 --epochs 2 --out m.json");
-    for words in ["predict m.json concrete.csv --quiet", "inspect m.json --weights", "fit concrete.csv --hidden 2"] {
+    for words in
+        ["predict m.json concrete.csv --quiet", "inspect m.json --weights", "fit concrete.csv --hidden 2 --test 0"]
+    {
         let mut child = folder.command(words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();

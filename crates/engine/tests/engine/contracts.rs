@@ -73,7 +73,7 @@ fn stops_on_cancel() {
     let case = Case::wave(100, 5, 0.1);
     for training in trainers() {
         let cancel = AtomicBool::new(false);
-        let watch = |progress: Progress| cancel.store(progress.record.epoch == 3, Ordering::Relaxed);
+        let watch = |record: &Record| cancel.store(record.epoch == 3, Ordering::Relaxed);
         let control = Control { cancel: Some(&cancel), progress: Some(&watch), deadline: None };
         let mut run = case.start(0);
         assert_eq!(run.finish(case.problem(), &training, control).unwrap(), Stop::Interrupted);

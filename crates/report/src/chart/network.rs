@@ -52,7 +52,7 @@ impl Diagram {
     }
 
     /// Whether some units are not drawn.
-    pub fn is_cut(&self) -> bool {
+    pub(crate) fn is_cut(&self) -> bool {
         self.tiers.iter().any(|tier| tier.names.len() > MOST_UNITS)
     }
 

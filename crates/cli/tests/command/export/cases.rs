@@ -53,6 +53,7 @@ pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
         fitted("classes", &mixed, "--target grade --ignore strength,cost --effort quick"),
         fitted("labels_only", &mixed, "--target cost --inputs site --method lm --hidden 2 --epochs 5"),
         fitted("unscaled", &rough, "--scale none --method lm --hidden 3 --epochs 3"),
+        approximated("function_of_two"),
         written("every_activation", &values, 1.0),
         written("far_outside", &values, 1000.0),
         written("softmax", &classes(true), 1.0),
@@ -142,6 +143,18 @@ pub fn check_all(cases: &[&Case], lines: &str, tolerance: f64) {
 fn fitted(name: &'static str, table: &Table, flags: &str) -> Case {
     let options = Options::parse(flags.split_whitespace()).unwrap();
     Case::new(name, bpfit::fit(table, &options, Watch::default()).unwrap().model, table)
+}
+
+fn approximated(name: &'static str) -> Case {
+    let ranges = ["dose=1:9", "heat=220:380"].map(|range| range.parse().unwrap()).into();
+    let (sampling, options) =
+        (bpfit::Sampling { ranges, samples: Some(9) }, Options::parse(["--hidden=3", "--epochs=9"]));
+    let formula = sampling.formula("rate = dose^2\n* exp(-300/heat)").unwrap();
+    Case::new(
+        name,
+        bpfit::approx(&formula, &sampling, &options.unwrap(), Watch::default()).unwrap().model,
+        &smooth_table(),
+    )
 }
 
 /// Numbers from −1 to 1 that look unrelated from row to row and from column to column.

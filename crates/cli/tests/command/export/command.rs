@@ -81,7 +81,7 @@ fn float_says_when_large_weights_cancel() {
     let model = case("softmax").with_members(|_| json!([member]));
     let (status, note) =
         outcome(&Case { name: "cancel", model, rows: vec![], expected: vec![] }, "--out model.c --precision f32");
-    assert!(status == 0 && note.contains("--precision f32 moves the predictions"), "{note}");
+    assert!(status == 0 && note.contains("--precision f32 moves the probabilities"), "{note}");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn rounding_moves_the_answers_by_about_as_much_as_the_note_says() {
     }
     let (folder, case) = (tempdir().unwrap(), case("softmax"));
     let note = outcome(case, "--out model.txt --digits 4").1;
-    let drift: f64 = note.split(' ').skip_while(|word| *word != "about").nth(1).unwrap().parse().unwrap();
+    let drift: f64 = note.split_whitespace().skip_while(|word| *word != "about").nth(1).unwrap().parse().unwrap();
     assert!((1e-6..1e-3).contains(&drift), "{note}");
     let file = case.export(folder.path(), "formula", "txt", &["--digits", "4"]);
     assert!(fs::read_to_string(folder.path().join(&file)).unwrap().contains("s1 = 0.4*o1 + 0.33*o4 + 0.26*o7 "));

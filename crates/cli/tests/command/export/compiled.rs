@@ -7,6 +7,7 @@ use serde_json::Value;
 use tempfile::tempdir;
 
 use super::cases::{CASES, Case, case, check_all};
+use crate::folder::Folder;
 use crate::tools::{attempt, missing, run};
 
 const STRICT: [&str; 8] =
@@ -118,4 +119,47 @@ fn c_compiles_for_a_cortex_m_with_only_the_maths_library() {
     assert!(soft.lines().all(|symbol| is_allowed(symbol, "") || symbol.starts_with("__aeabi_")), "{soft}");
     let hard = needs("rough", "f32", &["-mcpu=cortex-m4", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"]);
     assert!(hard.lines().all(|symbol| is_allowed(symbol, "f")), "float code calls for doubles: {hard}");
+}
+
+#[test]
+fn a_formula_in_float_keeps_its_stated_error_and_flags_bad_inputs() {
+    if missing(&["gcc", "--version"]) {
+        return;
+    }
+    let folder = Folder::empty();
+    let approx = "approx 1/(1.129e-3+2.341e-4*ln(R)+8.775e-8*ln(R)^3)-273.15 --range R=500:100000 --goal 0.01";
+    folder.ok(&format!("{approx} --precision f32"));
+    let note = folder.ok("export approx.model.json --precision f32 --out heat.c").err;
+    let stated: f64 = note.trim().rsplit(' ').next().unwrap().parse().unwrap();
+    assert!(stated <= 0.01 && folder.read("heat.c").contains(&format!("its error is up to {stated},")));
+    folder.write(
+        "main.c",
+        r#"#include <stdio.h>
+        #include "heat.c"
+        int main(void) {
+            double worst = 0;
+            float out, odd[] = {NAN, 499, 100001};
+            for (int step = 0; step <= 200000; step++) {
+                float ohms = 500 * pow(200, step / 2e5);
+                double l = log(ohms), truth = 1 / (1.129e-3 + 2.341e-4 * l + 8.775e-8 * l * l * l) - 273.15;
+                worst = heat_predict(&ohms, &out) ? INFINITY : fmax(worst, fabs(out - truth));
+            }
+            for (int i = 0; i < 3; i++) printf("%d ", heat_predict(odd + i, &out));
+            printf("%d %g", heat_check(), worst);
+        }"#,
+    );
+    run(&folder.path(""), &["gcc", "main.c", "-lm"]);
+    let printed = run(&folder.path(""), &[folder.path("a.out").to_str().unwrap()]);
+    assert!(printed.strip_prefix("1 -1 -1 0 ").unwrap().parse::<f64>().unwrap() <= stated, "{printed}");
+}
+
+#[test]
+fn an_export_that_loses_the_goal_says_so() {
+    let folder = Folder::empty();
+    // A float's last place is 1.2e-7 at 1.
+    folder.ok("approx exp(x) --range x=0:1 --goal 5e-8");
+    folder.ok("export approx.model.json --out exact.c");
+    folder.refuses("export approx.model.json --precision f32 --out single.c", 3, &["goal not met", "--precision f32"]);
+    folder.refuses("export approx.model.json --to formula --digits 4", 3, &["more --digits"]);
+    assert!(folder.path("single.c").exists());
 }

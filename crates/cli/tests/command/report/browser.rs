@@ -74,7 +74,7 @@ fn reports_load_nothing_raise_no_errors_and_keep_names_as_text() {
         (&numbers, FIT, 5),
         (&numbers, "explain m.json data.csv", 4),
         (&numbers, "evaluate m.json data.csv", 3),
-        (&numbers, "compare data.csv --method lm --epochs 5 --vary hidden=1,3 --repeats 3", 2),
+        (&numbers, "compare data.csv --method lm --epochs 5 --vary hidden=1,3 --repeats 3", 3),
         (&numbers, "approx sin(x) --range x=0:3 --hidden 3 --samples 20", 4),
         (&classes, "fit data.csv --method lbfgs --hidden 2", 4),
     ] {
