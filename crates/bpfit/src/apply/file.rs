@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
-use bpfit_engine::Precision;
 use bpfit_table::{Batches, Column, ReadOptions, Writer};
 use clap::Args;
 
-use super::{OUTSIDE, Predictions, Request};
+use super::{OUTSIDE, Request, predict};
 use crate::data::select;
 use crate::error::{Error, Result, listed, refuse};
 use crate::{Model, Watch};
@@ -43,7 +42,6 @@ pub fn predict_file(
 ) -> Result<Applied> {
     let schema = model.schema()?;
     let mut batches = Batches::open(data, reading, &schema.expected(selection.blank))?;
-    let mut predictor = model.predictor(request.precision.unwrap_or(Precision::F64));
     let (mut writer, mut applied) = (None, Applied::default());
     let (mut outside, mut gaps) = (vec![0; model.inputs().len()], vec![0; model.inputs().len()]);
     while let Some(mut batch) = batches.next_batch()? {
@@ -59,7 +57,7 @@ pub fn predict_file(
             }
             batch = batch.pick(&rows, &Vec::from_iter(0..table.columns().len()));
         }
-        let predictions = Predictions::new(model, &mut predictor, batch.table(), request)?;
+        let predictions = predict(model, batch.table(), request)?;
         let added = predictions.columns(model);
         if !selection.keep.is_empty() {
             batch =

@@ -8,9 +8,10 @@ use std::path::Path;
 use bpfit_engine::Precision;
 use bpfit_table::{Column, ReadOptions, Table};
 
-use crate::error::{Result, refuse};
+use crate::error::{Result, check_counts, refuse};
+use crate::runner::MOST_THREADS;
 use crate::statistics::largest_at;
-use crate::{Model, Outcomes, Predictor};
+use crate::{Model, Outcomes};
 pub use file::{Applied, Selection, predict_file};
 pub use point::predict_point;
 
@@ -23,6 +24,8 @@ pub struct Request {
     pub interval: Option<f64>,
     /// f64 unless stated.
     pub precision: Option<Precision>,
+    /// All cores unless stated. The result does not depend on it.
+    pub threads: Option<usize>,
 }
 
 /// A model's answers for the rows of a table.
@@ -46,28 +49,6 @@ impl Model {
 }
 
 impl Predictions {
-    fn new(model: &Model, predictor: &mut Predictor, table: &Table, request: Request) -> Result<Self> {
-        let half_widths = request.interval.map_or(Ok(vec![]), |level| model.half_widths(level))?;
-        let columns = model.schema()?.bind_inputs(table)?;
-        let values = predictor.predict_rows(&columns, &(0..table.rows() as u32).collect::<Vec<_>>());
-        let mut outside = vec![None; table.rows()];
-        for (index, (input, column)) in model.inputs().iter().zip(&columns).enumerate().rev() {
-            let beyond = outside.iter_mut().zip(column.values.iter()).filter(|(_, value)| input.is_outside(**value));
-            beyond.for_each(|(mark, _)| *mark = Some(index));
-        }
-        if let Some(row) = values.iter().position(|value| !value.is_finite()).map(|at| at / model.outputs().count()) {
-            let column = outside[row].map_or(String::new(), |index| format!(", column '{}'", columns[index].name));
-            refuse!(
-                Data,
-                "{}, row {}{column}: the values are too large to predict from",
-                table.source(),
-                table.row_number(row)
-            );
-        }
-        let gaps = columns.iter().map(|column| column.values.iter().filter(|value| value.is_nan()).count()).collect();
-        Ok(Self { values, half_widths, outside, gaps })
-    }
-
     /// The columns that `predict` appends: `predicted_…`, then `prob_…` or `lower_…` and `upper_…`, then the mark.
     pub fn columns(&self, model: &Model) -> Vec<Column> {
         let (count, names) = (model.outputs().count(), model.outputs().names());
@@ -112,13 +93,36 @@ impl Predictions {
 /// # Ok::<(), bpfit::Error>(())
 /// ```
 pub fn predict(model: &Model, table: &Table, request: Request) -> Result<Predictions> {
-    Predictions::new(model, &mut model.predictor(request.precision.unwrap_or(Precision::F64)), table, request)
+    check_counts(&[("threads", request.threads, 1, MOST_THREADS)])?;
+    let half_widths = request.interval.map_or(Ok(vec![]), |level| model.half_widths(level))?;
+    let columns = model.schema()?.bind_inputs(table)?;
+    let values = model.predict_rows(
+        (request.precision.unwrap_or(Precision::F64), request.threads),
+        &columns,
+        &Vec::from_iter(0..table.rows() as u32),
+    )?;
+    let mut outside = vec![None; table.rows()];
+    for (index, (input, column)) in model.inputs().iter().zip(&columns).enumerate().rev() {
+        let beyond = outside.iter_mut().zip(column.values.iter()).filter(|(_, value)| input.is_outside(**value));
+        beyond.for_each(|(mark, _)| *mark = Some(index));
+    }
+    if let Some(row) = values.iter().position(|value| !value.is_finite()).map(|at| at / model.outputs().count()) {
+        let column = outside[row].map_or(String::new(), |index| format!(", column '{}'", columns[index].name));
+        refuse!(
+            Data,
+            "{}, row {}{column}: the values are too large to predict from",
+            table.source(),
+            table.row_number(row)
+        );
+    }
+    let gaps = columns.iter().map(|column| column.values.iter().filter(|value| value.is_nan()).count()).collect();
+    Ok(Predictions { values, half_widths, outside, gaps })
 }
 
 /// The predictions and the truth for each row that has its targets, and notes on what was left out.
 pub fn evaluate(model: &Model, table: &Table, precision: Precision) -> Result<(Outcomes, Vec<String>)> {
     let mut notes = table.notes().to_vec();
     let dataset = model.schema()?.bind(table, &mut notes)?;
-    let predicted = model.predictor(precision).predict_rows(&dataset.inputs, &dataset.rows);
+    let predicted = model.predict_rows((precision, None), &dataset.inputs, &dataset.rows)?;
     Ok((Outcomes::new(&dataset, &dataset.rows, predicted), notes))
 }

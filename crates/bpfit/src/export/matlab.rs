@@ -29,6 +29,8 @@ pub(super) fn source(arithmetic: &Arithmetic, name: &str) -> Result<String> {
         ),
         None => ("outputs", "", String::new()),
     };
+    // MATLAB's max passes over NaN.
+    let gaps = if arithmetic.function.is_some() { "\noutputs(any(isnan(x), 2), :) = NaN;" } else { "" };
     Ok(filled(
         include_str!("templates/model.m.in"),
         &[
@@ -43,7 +45,7 @@ pub(super) fn source(arithmetic: &Arithmetic, name: &str) -> Result<String> {
             ("signals", &joined(arithmetic.signals.iter().zip(1..), "\n", signal)),
             ("activations", &joined(arithmetic.activations(), "\n", definition)),
             ("networks", &joined(&arithmetic.networks, "\n\n", network)),
-            ("ending", &(ending(&arithmetic.ending) + &labelling)),
+            ("ending", &(ending(&arithmetic.ending) + gaps + &labelling)),
         ],
     ))
 }

@@ -30,7 +30,7 @@ impl Blank {
         let all = Some(without(table.rows(), &dataset.rows)).filter(|rows| !rows.is_empty())?;
         let first = table.pick(&all.iter().take(MOST_ROWS).map(|&row| row as usize).collect::<Vec<_>>());
         let interval = Some(Calibration::USUAL_LEVEL).filter(|&level| model.half_widths(level).is_ok());
-        let predicted = predict(model, &first, Request { interval, precision: None }).ok()?.columns(model);
+        let predicted = predict(model, &first, Request { interval, ..Request::default() }).ok()?.columns(model);
         let is_used = |at: usize| dataset.inputs.iter().chain(&dataset.targets).any(|used| used.position == at);
         let unused =
             first.columns().iter().enumerate().filter(|(at, column)| column.kind() != Kind::Empty && !is_used(*at));

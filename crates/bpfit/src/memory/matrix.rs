@@ -3,19 +3,12 @@
 use bpfit_table::Table;
 
 use crate::data::{NO_GAPS, gather};
-use crate::error::{Error, Result, refuse};
-use crate::runner::Runner;
+use crate::error::{Result, refuse};
 use crate::{Model, Precision, Predictor, Watch};
 
 /// The least and the most rows at a time. Within those, there are few enough values to stay in cache.
 const CHUNK_ROWS: (usize, usize) = (32, 256);
 const CHUNK_VALUES: usize = 4096;
-/// Multiply-adds that pay for starting threads.
-const THREADED_WORK: usize = 25_000_000;
-/// The multiply-adds and the least rows between two looks at whether to stop. They pay for laying the model out.
-const JOB: (usize, usize) = (1 << 26, 1024);
-/// Reading and encoding a row cost about as much as this many weights.
-const ROW_WORK: usize = 500;
 
 /// Rows with one number for each of a model's inputs, as [`Predictor::predict`] takes them.
 #[derive(Clone, Copy)]
@@ -27,11 +20,6 @@ pub enum Matrix<'a> {
 }
 
 impl Model {
-    /// Up to this many rows are not worth a thread, or a look at whether to stop.
-    pub fn rows_for_one_thread(&self) -> usize {
-        (THREADED_WORK / (self.weight_count() + ROW_WORK)).max(CHUNK_ROWS.1)
-    }
-
     /// Lends a table's rows as a matrix of this model's inputs.
     pub fn with_matrix<A>(&self, table: &Table, job: impl FnOnce(Matrix) -> A) -> Result<A> {
         let columns = self.schema()?.bind_inputs(table)?;
@@ -48,17 +36,9 @@ impl Matrix<'_> {
 
     /// The same on several threads; `None` is all cores.
     pub fn predict_on(self, threads: Option<usize>, model: &Model, out: &mut [f64], watch: Watch) -> Result<()> {
-        Runner::start(threads, watch, |runner| {
-            let (count, most) = (model.outputs().count(), (JOB.0 / (model.weight_count() + ROW_WORK)).max(JOB.1));
-            let jobs = (out.len() / count).div_ceil(most).max(1).next_multiple_of(runner.threads);
-            let rows = (out.len() / count).div_ceil(jobs).max(1);
-            let jobs = out.chunks_mut(rows * count).enumerate().collect();
-            runner.each(jobs, |(index, out), runner| match runner.interrupted() {
-                true => Err(Error::Interrupted),
-                false => self.predict_from(index * rows, model, &mut model.predictor(Precision::F64), out),
-            })
-        })?;
-        Ok(())
+        model.in_parts((Precision::F64, threads), watch, out, |first, predictor, out| {
+            self.predict_from(first, model, predictor, out)
+        })
     }
 
     fn predict_from(self, first: usize, model: &Model, predictor: &mut Predictor, out: &mut [f64]) -> Result<()> {

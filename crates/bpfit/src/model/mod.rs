@@ -6,6 +6,7 @@ mod encoder;
 mod encoding;
 mod file;
 mod interval;
+mod parallel;
 mod predictor;
 mod recurrence;
 mod region;

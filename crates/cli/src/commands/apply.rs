@@ -32,6 +32,9 @@ pub(crate) struct Predict {
     /// f64, or f32, which is faster and agrees to 1e-4 of the target's spread (default: f64)
     #[arg(long, value_name = "TYPE")]
     precision: Option<Precision>,
+    /// Threads to use; the result does not depend on it (default: all cores)
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
     /// A .csv, .tsv, .xlsx or .parquet file (default: CSV on standard output)
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -62,7 +65,10 @@ pub(crate) struct Evaluate {
 impl Predict {
     pub fn run(self) -> Result<Exit> {
         let model = load_before(&self.model, self.data.as_deref())?;
-        let (request, out) = (Request { interval: self.interval, precision: self.precision }, self.out.as_deref());
+        let (request, out) = (
+            Request { interval: self.interval, precision: self.precision, threads: self.threads },
+            self.out.as_deref(),
+        );
         if let Some(out) = out {
             destination::check(out, self.data.as_deref().into_iter().chain([self.model.as_path()]))?;
         }

@@ -65,6 +65,7 @@ fn f32_agrees_and_a_written_file_holds_the_same_numbers() {
         .into_iter()
         .zip(numbers("concrete.csv"))
         .for_each(|(a, b)| assert_near(a, b, 17.0 * 1e-4));
+    assert_eq!(numbers("concrete.csv --threads 1"), numbers("concrete.csv --threads 3"));
     for file in ["out.xlsx", "out.parquet"] {
         folder.ok(&format!("predict m.json concrete.csv --out {file}"));
         assert_eq!(numbers(file), numbers("concrete.csv"));

@@ -44,6 +44,7 @@ pub(crate) fn whole(source: Source, options: &ReadOptions, expected: Option<&Exp
     let mut body = Body::find(source, options, expected)?;
     let (kinds, context) = (expected_kinds(&body, expected), context(&body, options, expected));
     let (mut builder, mut record) = (Builder::new(&body, &kinds, &context), Record::default());
+    record.numbers_only = matches!(body.source.origin, Origin::Array { .. });
     // Short rows are padded, so a small file could otherwise claim a great many cells.
     let limit = if matches!(body.source.origin, Origin::Sheet) { limits::HELD_CELLS } else { limits::CELLS };
     let (mut next_try, mut pause) = (builder.opening_rows(), 1);

@@ -40,6 +40,10 @@ impl Element {
 
 /// Up to eight bytes as an integer.
 pub(super) fn unsigned(bytes: &[u8], big_endian: bool) -> u64 {
+    // Nearly every number is a little-endian double, which one load reads.
+    if let (Ok(&word), false) = (<&[u8; 8]>::try_from(bytes), big_endian) {
+        return u64::from_le_bytes(word);
+    }
     let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
     if big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) }
 }

@@ -1,11 +1,17 @@
 //! Parquet files with flat columns.
 
+use std::collections::HashSet;
+
 use bytes::Bytes;
 use jiff::SignedDuration;
 use parquet::{
     basic::{LogicalType, TimeUnit},
+    column::reader::{ColumnReader, ColumnReaderImpl},
+    data_type::DataType,
+    errors::{ParquetError, Result as Decoded},
     file::reader::{FileReader, SerializedFileReader},
-    record::{Field, reader::RowIter},
+    record::Field,
+    schema::types::ColumnDescPtr,
 };
 
 use super::{Origin, Record, Rows, Source, guard::guarded};
@@ -13,19 +19,21 @@ use crate::{Error, calendar::spell, error::listed, limits};
 
 const FORMAT: &str = "Parquet";
 
-/// How to take one of the file's columns.
-#[derive(Clone, Copy, PartialEq)]
-enum Use {
-    Plain,
-    /// The record reader hands these over as bare integers.
-    Nanoseconds,
-    Skip,
-}
+/// The cells of all columns that are decoded at a time.
+const BLOCK_CELLS: usize = 1 << 16;
+
+/// Adds a column's next cell to a row.
+type Cells = Box<dyn FnMut(&mut Record) -> Decoded<()>>;
 
 struct ParquetRows {
     file: String,
-    rows: RowIter<'static>,
-    uses: Vec<Use>,
+    reader: SerializedFileReader<Bytes>,
+    /// The places of the columns that are read, among the file's leaves.
+    leaves: Vec<usize>,
+    groups: std::ops::Range<usize>,
+    /// Those of the row group in hand, and how many of its rows are left.
+    columns: Vec<Cells>,
+    left: i64,
     row: u64,
 }
 
@@ -41,24 +49,22 @@ pub(super) fn open<'a>(file: &str, bytes: Bytes) -> Result<Source<'a>, Error> {
         limits::UNPACKED_BYTES
             .check(file, group.columns().iter().fold(0, |sum, chunk| total(chunk.uncompressed_size(), sum)))?;
     }
-    let (mut uses, mut names, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
-    for field in fields {
-        // Pandas stores its row labels as a last column, where they would pass for the target.
-        let skip = field.is_group() || field.name().starts_with("__index_level_");
-        uses.push(match field.get_basic_info().logical_type_ref() {
-            _ if skip => Use::Skip,
-            Some(LogicalType::Timestamp(stamp)) if stamp.unit == TimeUnit::NANOS => Use::Nanoseconds,
-            _ => Use::Plain,
-        });
-        if skip { &mut skipped } else { &mut names }.push(field.name().to_owned());
-    }
+    // Pandas stores its row labels as a last column, where they would pass for the target.
+    let is_flat = |leaf: &ColumnDescPtr| {
+        leaf.path().parts().len() == 1 && leaf.max_rep_level() == 0 && !leaf.name().starts_with("__index_level_")
+    };
+    let flat = metadata.file_metadata().schema_descr().columns().iter().enumerate().filter(|(_, leaf)| is_flat(leaf));
+    let (leaves, names): (Vec<usize>, Vec<String>) = flat.map(|(at, leaf)| (at, leaf.name().to_owned())).unzip();
+    let kept: HashSet<&str> = names.iter().map(String::as_str).collect();
+    let skipped = listed(fields.iter().map(|field| field.name()).filter(|name| !kept.contains(name)));
     if names.is_empty() {
         return Err(Error::unusable(file, "it has no flat columns"));
     }
-    let rows = ParquetRows { file: file.into(), rows: RowIter::from_file_into(Box::new(reader)), uses, row: 0 };
+    let groups = 0..metadata.num_row_groups();
+    let rows = ParquetRows { file: file.into(), reader, leaves, groups, columns: vec![], left: 0, row: 0 };
     let mut source = Source::of(file, Origin::Array { width: names.len(), names: Some(names) }, rows);
     if !skipped.is_empty() {
-        source.notes.push(format!("left out the nested or index columns {}", listed(&skipped)));
+        source.notes.push(format!("left out the nested or index columns {skipped}"));
     }
     Ok(source)
 }
@@ -68,19 +74,74 @@ impl Rows<'_> for ParquetRows {
         self.row += 1;
         record.start(self.row);
         guarded(&self.file, FORMAT, || {
-            let Some(row) = self.rows.next().transpose()? else { return Ok(false) };
-            for ((_, field), &how) in row.get_column_iter().zip(&self.uses).filter(|(_, how)| **how != Use::Skip) {
-                push(field, how, record);
+            while self.left <= 0 {
+                let Some(group) = self.groups.next().map(|at| self.reader.get_row_group(at)).transpose()? else {
+                    return Ok(false);
+                };
+                let (schema, block) = (group.metadata().schema_descr(), (BLOCK_CELLS / self.leaves.len()).max(16));
+                let open = |&leaf: &usize| Ok(cells(group.get_column_reader(leaf)?, schema.column(leaf), block));
+                (self.columns, self.left) =
+                    (self.leaves.iter().map(open).collect::<Decoded<_>>()?, group.metadata().num_rows());
             }
-            Ok::<_, parquet::errors::ParquetError>(true)
+            self.left -= 1;
+            self.columns.iter_mut().try_for_each(|next| next(record)).map(|()| true)
         })
     }
 }
 
-fn push(field: &Field, how: Use, record: &mut Record) {
+/// The library's reader of rows makes a name and a value on the heap for each cell, and takes several times as long.
+fn cells(reader: ColumnReader, leaf: ColumnDescPtr, block: usize) -> Cells {
+    macro_rules! each {
+        ($($variant:ident: $convert:expr),+) => {
+            match reader { $(ColumnReader::$variant(reader) => typed(reader, leaf, block, $convert),)+ }
+        };
+    }
+    each!(
+        BoolColumnReader: |leaf, value| Ok(Field::convert_bool(leaf, value)),
+        Int32ColumnReader: |leaf, value| Ok(Field::convert_int32(leaf, value)),
+        Int64ColumnReader: |leaf, value| Ok(Field::convert_int64(leaf, value)),
+        Int96ColumnReader: |leaf, value| Ok(Field::convert_int96(leaf, value)),
+        FloatColumnReader: |_, value| Ok(Field::Float(value)),
+        DoubleColumnReader: |_, value| Ok(Field::Double(value)),
+        ByteArrayColumnReader: Field::convert_byte_array,
+        FixedLenByteArrayColumnReader: |leaf, value| Field::convert_byte_array(leaf, value.into())
+    )
+}
+
+fn typed<T: DataType>(
+    mut reader: ColumnReaderImpl<T>,
+    leaf: ColumnDescPtr,
+    block: usize,
+    convert: impl Fn(&ColumnDescPtr, T::T) -> Decoded<Field> + 'static,
+) -> Cells {
+    // These are converted to bare integers.
+    let in_nanoseconds =
+        matches!(leaf.logical_type_ref(), Some(LogicalType::Timestamp(stamp)) if stamp.unit == TimeUnit::NANOS);
+    let (mut levels, mut values) = (Vec::new(), Vec::new());
+    let (mut rows, mut next_value) = (0..0, 0);
+    Box::new(move |record| {
+        if rows.is_empty() {
+            levels.clear();
+            values.clear();
+            (rows, next_value) = (0..reader.read_records(block, Some(&mut levels), None, &mut values)?.0, 0);
+        }
+        let cut_short = || ParquetError::General("a column has too few values".into());
+        // A column that cannot have gaps has no levels.
+        if levels.get(rows.next().ok_or_else(cut_short)?) == Some(&0) {
+            record.push("");
+        } else {
+            let value = std::mem::take(values.get_mut(next_value).ok_or_else(cut_short)?);
+            push(&convert(&leaf, value)?, in_nanoseconds, record);
+            next_value += 1;
+        }
+        Ok(())
+    })
+}
+
+#[inline(always)]
+fn push(field: &Field, in_nanoseconds: bool, record: &mut Record) {
     match *field {
-        Field::Null => record.push(""),
-        Field::Long(time) if how == Use::Nanoseconds => record.push(&spell(SignedDuration::from_nanos(time))),
+        Field::Long(time) if in_nanoseconds => record.push(&spell(SignedDuration::from_nanos(time))),
         Field::TimestampMicros(time) => record.push(&spell(SignedDuration::from_micros(time))),
         Field::TimestampMillis(time) => record.push(&spell(SignedDuration::from_millis(time))),
         Field::Date(days) => record.push(&spell(SignedDuration::from_hours(24 * i64::from(days)))),

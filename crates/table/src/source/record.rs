@@ -6,6 +6,8 @@ use crate::cell::{number, trim};
 pub(crate) struct Record {
     /// The row's number in the file, from 1.
     pub row: u64,
+    /// Nobody will ask for the text of the cells that are stored as numbers, so it is left blank.
+    pub numbers_only: bool,
     text: String,
     ends: Vec<usize>,
     /// The cells that the file stores as numbers, which no decimal convention may touch. NaN or absent for the rest.
@@ -33,7 +35,8 @@ impl Record {
 
     pub fn push_number<F: zmij::Float + Into<f64> + Copy>(&mut self, value: F) {
         let mut buffer = zmij::Buffer::new();
-        self.push_stored(if value.into().is_nan() { "" } else { number::spell(value, &mut buffer) }, value.into());
+        let is_blank = value.into().is_nan() || self.numbers_only && value.into().is_finite();
+        self.push_stored(if is_blank { "" } else { number::spell(value, &mut buffer) }, value.into());
     }
 
     /// Integers that an f64 would round stay text, digit for digit.

@@ -74,6 +74,11 @@ def parquets() -> None:
         "list": [[1], [2, 3]],
     }
     pq.write_table(pa.table(columns), HERE / "types.parquet", store_schema=False)
+    rows = range(40_000)
+    cycles = {"gappy": [None if row % 7 == 3 else row % 5 / 2 for row in rows], "whole": [row % 3 for row in rows]}
+    cycles["word"] = [[None, "a", "b"][row % 3] for row in rows]
+    schema = pa.schema([("gappy", pa.float32()), pa.field("whole", pa.int32(), nullable=False), ("word", pa.string())])
+    pq.write_table(pa.table(cycles, schema), HERE / "groups.parquet", 30_000, compression="zstd", store_schema=False)
 
 
 if __name__ == "__main__":

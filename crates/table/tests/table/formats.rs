@@ -104,6 +104,17 @@ fn parquet_types() {
 }
 
 #[test]
+fn parquet_rows_stay_in_step_across_gaps_blocks_and_row_groups() {
+    let table = plainly("groups.parquet");
+    let (gappy, whole, words) = (numbers(&table, 0), numbers(&table, 1), table.columns()[2].labels());
+    assert_eq!(table.rows(), 40_000);
+    for (row, word) in words.iter().enumerate() {
+        assert!(if row % 7 == 3 { gappy[row].is_nan() } else { gappy[row] == (row % 5) as f64 / 2.0 });
+        assert_eq!((whole[row], word), ((row % 3) as f64, [None, Some("a"), Some("b")][row % 3]));
+    }
+}
+
+#[test]
 fn a_flag_for_another_format_is_refused() {
     assert_mentions(&open("plain.xlsx", &variables(&["X"], false)).unwrap_err().to_string(), &["--variables"]);
 }

@@ -116,3 +116,19 @@ fn matlab_matches_predict() {
     fs::write(folder.path().join("main.m"), script).unwrap();
     check_all(&cases, &run(folder.path(), &["octave-cli", "--norc", "--no-history", "main.m"]), 1e-9);
 }
+
+#[test]
+fn a_gap_gives_nan_in_the_exports_of_a_function() {
+    if missing(&["octave", "--version"]) || missing_modules("onnxruntime") {
+        return;
+    }
+    let folder = crate::folder::Folder::empty();
+    folder.ok("approx a*b --range a=0:1 --range b=0:1 --samples 5 --hidden 3 --activation relu");
+    ["py", "m", "onnx"]
+        .into_iter()
+        .for_each(|ending| drop(folder.ok(&format!("export approx.model.json --out product.{ending}"))));
+    let python = "import numpy, onnxruntime, product; row = numpy.array([[numpy.nan, 0.5]]); \
+                  print(product.predict(row), onnxruntime.InferenceSession('product.onnx').run(None, {'numbers': row})[0])";
+    assert_eq!(run(&folder.path(""), &["python3", "-c", python]), "[[nan]] [[nan]]\n");
+    assert_eq!(run(&folder.path(""), &["octave", "--no-gui", "--norc", "--eval", "disp(product([NaN 0.5]))"]), "NaN\n");
+}
