@@ -11,7 +11,7 @@ from sklearn.utils import column_or_1d
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 
-from ._columns import Column, label_text
+from ._columns import Column, is_gap, label_text
 from ._estimator import Estimator
 from ._fitted import Floats
 from ._parameters import Request
@@ -73,6 +73,8 @@ class BPClassifier(ClassifierMixin, Estimator):
 
     def _targets(self, y: Any) -> list[Column]:
         y = column_or_1d(y, warn=True)
+        if y.dtype == object and any(map(is_gap, y.tolist())):
+            raise ValueError("y has gaps (NaN or None); leave those rows out")
         check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)
         return [Column("", codes.astype(np.int64, copy=False), [label_text(label) for label in classes])]

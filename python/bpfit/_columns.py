@@ -55,12 +55,22 @@ def as_matrix(rows: Any) -> NDArray[Any] | None:
     return np.asarray(rows.to_numpy() if library else rows)
 
 
-def names_of(data: Any) -> list[str] | None:
-    """The names of a frame's columns or of a series, if all of them are text."""
+def headings_of(data: Any) -> list[Any] | None:
+    """What a frame's columns or a series are called. pandas takes any object for that."""
     if not (library := library_of(data)):
         return None
-    names = [data.name] if len(data.shape) == 1 else data.columns.tolist() if library == "pandas" else data.columns
-    return names if all(isinstance(name, str) and name for name in names) else None
+    return [data.name] if len(data.shape) == 1 else data.columns.tolist() if library == "pandas" else data.columns
+
+
+def names_of(data: Any) -> list[str] | None:
+    """The headings as text, unless one is missing or they are the 0, 1, 2, … that pandas makes up."""
+    headings = headings_of(data)
+    if headings is None or all(isinstance(heading, str) and heading for heading in headings):
+        return headings
+    if len(data.shape) == 1 or headings == list(range(len(headings))):
+        return None
+    names = [label_text(heading) for heading in headings]
+    return names if all(names) and len(set(names)) == len(names) else None
 
 
 def columns_of(rows: Any, places: Sequence[int], names: Iterable[str]) -> list[Column]:
@@ -131,7 +141,7 @@ def _from_numpy(name: str, values: NDArray[Any]) -> Column:
         raise ValueError(f"Complex data not supported, as in column '{name}'")
     if values.dtype.kind in "biuf":
         return Column(name, values.astype(np.float64))
-    cells = [None if _is_gap(cell) else cell for cell in values.tolist()]
+    cells = [None if is_gap(cell) else cell for cell in values.tolist()]
     try:
         return Column(name, np.array([np.nan if cell is None else float(cell) for cell in cells]))
     except ValueError:
@@ -139,7 +149,7 @@ def _from_numpy(name: str, values: NDArray[Any]) -> Column:
         return _labelled(name, [-1 if cell is None else levels.setdefault(cell, len(levels)) for cell in cells], levels)
 
 
-def _is_gap(cell: Any) -> bool:
+def is_gap(cell: Any) -> bool:
     # NaN and NaT differ from themselves, and pandas' NA answers with NA.
     same = cell == cell
     return cell is None or not (isinstance(same, bool | np.bool_) and same)
@@ -168,5 +178,5 @@ def _from_polars(name: str, series: Any) -> Column:
     text = series.cast(pl.String)
     levels = text.drop_nulls().unique(maintain_order=True)
     codes = text.cast(pl.Enum(levels)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-    # Booleans are spelled as pandas spells them, so that one model reads both.
+    # Booleans are spelled as pandas spells them, so that both give the same model.
     return _labelled(name, codes, levels.str.to_titlecase() if series.dtype == pl.Boolean else levels)

@@ -97,6 +97,8 @@ class Estimator(Fitted):
         continued = self.__sklearn_is_fitted__()
         once: dict[str, Any] = {"max_iter": 1, "early_stopping": False, "validation_fraction": None}
         once |= {"n_iter_no_change": None, "solver": "adam" if self.solver == "auto" else self.solver}
+        if continued:
+            once |= {"simple": False, "effort": None}
         # Each call shuffles anew.
         once["random_state"] = self._seed() + (getattr(self, "n_iter_", 0) if continued else 0)
         self._learn(X, y, sample_weight, None, continued, classes=classes, instalment=True, **once)

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 
 from . import _native
-from ._columns import FLOATS, as_matrix, as_rows, columns_of, names_of, table_of
+from ._columns import FLOATS, as_matrix, as_rows, columns_of, headings_of, names_of, table_of
 from ._parameters import Parameters, python_words, reworded
 
 Floats = NDArray[np.float64]
@@ -140,6 +140,14 @@ class Fitted(Parameters, BaseEstimator):
     def _locate(self, rows: Any) -> list[int]:
         """By name if the rows and the model both have names, and otherwise by position."""
         names, width = names_of(rows), rows.shape[1]
+        if names is None and self._names is not None and headings_of(rows) == list(range(width)):
+            numbers = [str(place) for place in range(width)]
+            names = numbers if set(self._names) <= set(numbers) else None
+        if names is not None and self._names is None and set(headings_of(rows) or ()) == set(range(width)):
+            raise ValueError(
+                "X's columns are numbered out of order, and the model goes by position; "
+                "pass X.sort_index(axis=1) to go by their numbers, or X.to_numpy() to take them as they stand"
+            )
         if names is not None and self._names is not None:
             places = {name: place for place, name in reversed(list(enumerate(names)))}
             if absent := [name for name in self._names if name not in places]:

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import bpfit
@@ -86,3 +87,13 @@ def test_approx_of_two_variables_keeps_their_order():
 def test_approx_passes_the_functions_exception_on():
     with pytest.raises(ZeroDivisionError):
         bpfit.approx(lambda x: 1 // 0, (0, 1))
+
+
+def test_parquet_carries_booleans_in_and_the_mark_out_as_a_number(command, tmp_path):
+    X = pd.DataFrame({"on": [True, False] * 10, "x": np.arange(20.0)})
+    bpfit.BPRegressor((), solver="lm").fit(X, 2.0 * X["on"] + X["x"]).save(tmp_path / "m.json")
+    pl.DataFrame({"on": [True, False], "x": [3.0, 50.0]}).write_parquet(tmp_path / "new.parquet", compression="brotli")
+    command("predict", "m.json", "new.parquet", "--out", "out.parquet")
+    written = pl.read_parquet(tmp_path / "out.parquet")
+    np.testing.assert_allclose(written["predicted_y"], [5, 50], atol=1e-4)
+    assert written["outside_training"].to_list() == [0, 1]

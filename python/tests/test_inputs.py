@@ -103,3 +103,29 @@ def test_columns_of_numbers_are_found_by_name_on_any_number_of_threads():
     expected = model.predict(X.to_numpy(copy=True))
     for same in X[["c", "a", "b"]], pl.from_pandas(X[["b", "c", "a"]]), X.assign(note="unused"):
         np.testing.assert_array_equal(model.set_params(n_jobs=3).predict(same), expected)
+
+
+def test_columns_named_by_numbers_are_never_mixed_up(curve):
+    X, y = curve
+    for names in [900, 902.5, "batch"], [2, 1, 0]:
+        named = pd.DataFrame(X, columns=names)
+        model = small().fit(named, y)
+        np.testing.assert_array_equal(model.predict(named.iloc[:, ::-1]), small().fit(X, y).predict(X))
+    with pytest.raises(ValueError, match="numbered out of order"):
+        small().fit(pd.DataFrame(X), y).predict(pd.DataFrame(X)[[2, 1, 0]])
+
+
+def test_booleans_and_numbered_categories_mean_the_same_from_any_source():
+    X = pd.DataFrame({"on": [True, False] * 15, "step": [10, 20, 30] * 10})
+    y = 2.0 * X["on"] + X["step"]
+    spelled = [X.assign(on=X["on"].map({True: true, False: false})) for true, false in [("TRUE", "false"), (1, 0)]]
+    forms = [X, *spelled, X.astype({"step": "category"})]
+    for learned in forms:
+        model = BPRegressor((), solver="lm").fit(learned, y)
+        for given in [*forms, X.to_numpy()]:
+            np.testing.assert_allclose(model.predict(given), y, atol=1e-5)
+
+
+def test_gaps_among_classes_are_named(curve):
+    with pytest.raises(ValueError, match="y has gaps"):
+        BPClassifier(2).fit(curve[0][:4], pd.Series(["a", "b", None, "a"]))

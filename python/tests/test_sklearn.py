@@ -118,3 +118,13 @@ def test_a_missed_goal_warns(curve):
 def test_errors_name_the_parameter(curve, parameters, message):
     with pytest.raises(ValueError, match=message):
         BPRegressor(3, **parameters).fit(*curve)
+
+
+@pytest.mark.parametrize(
+    "chosen", [{"simple": True}, {"hidden_layer_sizes": "auto"}, {"restarts": 2, "solver": "adam"}]
+)
+def test_a_chosen_network_goes_on_learning(curve, chosen):
+    model = BPRegressor(**chosen).fit(*curve)
+    before = model.n_iter_
+    assert model.partial_fit(*curve).n_iter_ == before + 1
+    assert model.set_params(warm_start=True).fit(*curve).n_iter_ > before + 1

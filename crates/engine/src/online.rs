@@ -75,6 +75,7 @@ impl<T: Real> Online<T> {
     pub fn learn(&mut self, loss: Loss, samples: &Samples, rows: &[u32], rule: Rule) -> Errors {
         let mut errors = Errors::default();
         for rows in rows.chunks(FLUSH_ROWS) {
+            samples.fetch(rows);
             errors.add(dispatch!(self.isa.0, simd => self.learn_lanes(simd, loss, samples, rows, rule)));
         }
         errors

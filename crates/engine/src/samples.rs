@@ -74,6 +74,16 @@ impl Samples {
         if self.weighted { self.row(row)[self.weight_column()] } else { 1.0 }
     }
 
+    /// Brings rows into the cache. Asked for together, their misses overlap.
+    pub(crate) fn fetch(&self, rows: &[u32]) {
+        const CACHE_LINE: usize = 64 / size_of::<f64>();
+        let mut seen = 0;
+        for row in rows.iter().map(|&row| self.row(row)) {
+            seen = row.iter().rev().step_by(CACHE_LINE).fold(seen ^ row[0].to_bits(), |seen, v| seen ^ v.to_bits());
+        }
+        std::hint::black_box(seen);
+    }
+
     #[inline]
     fn row(&self, row: u32) -> &[f64] {
         &self.values[row as usize * self.columns()..][..self.columns()]

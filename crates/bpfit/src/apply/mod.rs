@@ -69,10 +69,8 @@ impl Predictions {
         for (at, (name, &width)) in names.iter().zip(&self.half_widths).enumerate() {
             columns.extend([shifted("lower", name, at, -width), shifted("upper", name, at, width)]);
         }
-        columns.push(Column::from_labels(
-            OUTSIDE,
-            self.outside.iter().map(|mark| Some(if mark.is_some() { "1" } else { "0" })),
-        ));
+        columns
+            .push(Column::from_numbers(OUTSIDE, self.outside.iter().map(|mark| f64::from(mark.is_some())).collect()));
         columns
     }
 }

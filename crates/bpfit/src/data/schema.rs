@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bpfit_table::{Expected, GAP, Kind, Table};
+use bpfit_table::{Column, Expected, GAP, Kind, Table};
 
 use super::{Dataset, TableLayout, Variable};
 use crate::error::{Result, listed, refuse};
@@ -130,7 +130,12 @@ impl Schema<'_> {
 
 fn bind<'a>(table: &'a Table, at: usize, &Field { name, levels, .. }: &Field) -> Result<Variable<'a>> {
     let column = &table.columns()[at];
-    let Some(levels) = levels else { return Ok(Variable { name: name.into(), ..Variable::numeric(column, at)? }) };
+    let Some(levels) = levels else {
+        return Ok(match labels_as_numbers(column) {
+            Some(values) => Variable::numbers(name, at, values),
+            None => Variable { name: name.into(), ..Variable::numeric(column, at)? },
+        });
+    };
     let (labels, known) = (column.labels(), Levels::new(levels));
     let indices: Vec<Option<usize>> = labels.levels.iter().map(|label| known.find(label)).collect();
     let index = |(row, &code): (usize, &u32)| match if code == GAP {
@@ -153,6 +158,20 @@ fn bind<'a>(table: &'a Table, at: usize, &Field { name, levels, .. }: &Field) ->
     Ok(Variable { levels: Some(levels.to_vec()), ..Variable::numbers(name, at, values) })
 }
 
+/// A frame may hold as categories or booleans what the model learned as numbers.
+fn labels_as_numbers(column: &Column) -> Option<Vec<f64>> {
+    let labels = (column.kind() == Kind::Text).then(|| column.labels())?;
+    let values: Vec<f64> = labels.levels.iter().map(|label| number_of(label)).collect::<Option<_>>()?;
+    Some(labels.codes.iter().map(|&code| if code == GAP { f64::NAN } else { values[code as usize] }).collect())
+}
+
+/// Each program spells true and false in its own way, or as 1 and 0. Longer codes may differ in digits that a number
+/// cannot hold.
+fn number_of(label: &str) -> Option<f64> {
+    let truth = ["false", "true"].iter().position(|word| label.eq_ignore_ascii_case(word));
+    truth.map(|truth| truth as f64).or_else(|| label.parse().ok().filter(|value: &f64| value.abs() < 1e15))
+}
+
 /// Looks labels up as typed, or else as the only level that is the same number: a spreadsheet turns `01` into `1`.
 struct Levels<'a> {
     by_text: HashMap<&'a str, usize>,
@@ -162,19 +181,13 @@ struct Levels<'a> {
 impl<'a> Levels<'a> {
     fn new(levels: &'a [String]) -> Self {
         let mut by_value = HashMap::new();
-        for (index, value) in levels.iter().enumerate().filter_map(|(index, level)| Some((index, Self::value(level)?)))
-        {
-            by_value.entry(value).and_modify(|only| *only = None).or_insert(Some(index));
+        for (index, value) in levels.iter().enumerate().filter_map(|(index, level)| Some((index, number_of(level)?))) {
+            by_value.entry(value.to_bits()).and_modify(|only| *only = None).or_insert(Some(index));
         }
         Self { by_text: levels.iter().map(String::as_str).zip(0..).collect(), by_value }
     }
 
-    /// Longer codes may differ in digits that a number cannot hold.
-    fn value(label: &str) -> Option<u64> {
-        label.parse::<f64>().ok().filter(|value| value.abs() < 1e15).map(f64::to_bits)
-    }
-
     fn find(&self, label: &str) -> Option<usize> {
-        self.by_text.get(label).copied().or_else(|| *self.by_value.get(&Self::value(label)?)?)
+        self.by_text.get(label).copied().or_else(|| *self.by_value.get(&number_of(label)?.to_bits())?)
     }
 }

@@ -6,8 +6,11 @@ use super::text::roughly;
 use crate::statistics::{deviation, strided};
 use crate::{Encoding, Input, Model, Outputs};
 
-/// For a table, and for a function, whose errors may be confined to a small part of its ranges.
+/// The fewest and the most. A function always gets the most, since its errors may be confined to a small part of its
+/// ranges.
 const ROWS: (usize, usize) = (256, 20_000);
+/// Multiply-adds to spend on a table's model: a few milliseconds.
+const WORK: usize = 2_000_000;
 
 /// The first row is a typical one, the second is all gaps or else all low ends, and the others are random.
 pub(super) struct Probes<'a> {
@@ -38,7 +41,8 @@ impl<'a> Probes<'a> {
             (_, Encoding::Number { range: [low, high], .. }) => random.uniform(*low, *high),
             (_, Encoding::Category { levels }) => random.below(levels.len()) as f64,
         };
-        let rows = if model.accuracy().is_some() { ROWS.1 } else { ROWS.0 };
+        let rows =
+            if model.accuracy().is_some() { ROWS.1 } else { (WORK / model.weight_count()).clamp(ROWS.0, ROWS.1) };
         let cells = (0..rows).flat_map(|row| model.inputs().iter().map(move |input| (row, input)));
         let inputs: Vec<f64> = cells.map(|(row, input)| value(row, input)).collect();
         let (outputs, count) = (answers(model, Precision::F64, &inputs), model.outputs().count());

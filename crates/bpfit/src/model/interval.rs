@@ -84,7 +84,7 @@ impl Model {
         let Some(errors) = &self.calibration else {
             refuse!(
                 Data,
-                "this model has no intervals, since no rows were held out in training; fit it again with the automatic method or with --validation 0.15"
+                "this model has no intervals, since it was trained without validation rows; fit it again with the automatic method or with --validation 0.15"
             )
         };
         (0..errors.lists()).map(|target| errors.half_width(target, level)).collect()

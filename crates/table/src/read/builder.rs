@@ -133,7 +133,7 @@ impl<'a> Builder<'a> {
     }
 
     fn notes(&self, names: &[String], surveys: &[Survey]) -> Vec<String> {
-        let (mut gap_word, mut labelled, mut percents, mut mixed) = (None, Vec::new(), Vec::new(), Vec::new());
+        let (mut gap_word, [mut labelled, mut percents, mut mixed, mut coded]) = (None, [const { Vec::new() }; 4]);
         for (((column, survey), name), kind) in self.columns.iter().zip(surveys).zip(names).zip(self.kinds) {
             let mut spellings = column.spellings.keys().zip(&survey.meanings);
             if survey.kind == Kind::Number && spellings.clone().any(|(text, _)| text.ends_with(['%', '％'])) {
@@ -141,6 +141,9 @@ impl<'a> Builder<'a> {
             }
             if survey.mostly_numbers {
                 mixed.push(name);
+            }
+            if survey.coded {
+                coded.push(name);
             }
             if survey.kind == Kind::Text
                 && kind.is_none()
@@ -155,6 +158,7 @@ impl<'a> Builder<'a> {
             (labelled, format!("kept words like {gap_word} as labels (--missing makes them gaps)")),
             (percents, "read percentages as fractions (5% is 0.05)".into()),
             (mixed, "read a mix of numbers and words as labels".into()),
+            (coded, "read numbers with a leading zero or over 16 digits as labels".into()),
         ];
         let notes = notes.into_iter().filter(|(names, _)| !names.is_empty());
         notes.map(|(names, what)| format!("{what} in {}", listed(&names))).collect()

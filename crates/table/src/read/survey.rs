@@ -63,6 +63,8 @@ pub(super) struct Survey {
     pub date_order: Evidence,
     /// The column is text although most of its cells are numbers.
     pub mostly_numbers: bool,
+    /// It is text only because some of its numbers are codes.
+    pub coded: bool,
 }
 
 #[derive(Default, Clone, Copy)]
@@ -110,8 +112,9 @@ impl Survey {
             _ if 2 * dates.cells > total => Kind::Date,
             _ => Kind::Text,
         };
-        let mostly_numbers = mostly_numbers && kind == Kind::Text && expected.is_none() && words.cells > 0;
-        Self { meanings, kind, decimal, date_order, mostly_numbers }
+        let as_labels = mostly_numbers && kind == Kind::Text && expected.is_none();
+        let (mostly_numbers, coded) = (as_labels && words.cells > 0, as_labels && words.cells == 0 && has_codes);
+        Self { meanings, kind, decimal, date_order, mostly_numbers, coded }
     }
 }
 

@@ -64,7 +64,7 @@ def arrays() -> None:
 
 def parquets() -> None:
     frame = pd.DataFrame(ROWS, columns=NAMES, index=[5, 2, 9]).astype({"day": "datetime64[ns]"})
-    for codec in ["snappy", "gzip", "zstd", "lz4"]:
+    for codec in ["snappy", "gzip", "zstd", "lz4", "brotli"]:
         pq.write_table(pa.Table.from_pandas(frame), HERE / f"{codec}.parquet", compression=codec, store_schema=False)
     columns = {
         "small": pa.array([1, -2], pa.int8()),

@@ -99,6 +99,7 @@ fn labels_keep_their_spelling() {
     let table = read("code,level,doors\n01,1.0,2\n02,2.50,4\n10,1,more\n01,1.0,more\n10,1,2\n");
     assert_eq!(table.columns().iter().map(Column::kind).collect::<Vec<_>>(), [Kind::Text, Kind::Number, Kind::Text]);
     assert_eq!(table.columns()[0].labels().levels, ["01", "02", "10"]);
+    assert_mentions(&table.notes().join("\n"), &["a leading zero or over 16 digits as labels in 'code'"]);
     assert_eq!(table.columns()[1].labels().levels, ["1.0", "2.50"]);
     assert_mentions(&fault(&table, 2), &["row 4", "more"]);
     assert_eq!(read("a,n\ncafé,1\ncafe\u{301},2\n").columns()[0].labels().levels, ["café"]);

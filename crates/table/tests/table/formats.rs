@@ -34,9 +34,16 @@ fn assert_matrix(table: &Table) {
 
 #[test]
 fn every_format_gives_the_same_table() {
-    for name in
-        ["plain.xlsx", "plain.xls", "plain.ods", "snappy.parquet", "gzip.parquet", "zstd.parquet", "lz4.parquet"]
-    {
+    for name in [
+        "plain.xlsx",
+        "plain.xls",
+        "plain.ods",
+        "snappy.parquet",
+        "gzip.parquet",
+        "zstd.parquet",
+        "lz4.parquet",
+        "brotli.parquet",
+    ] {
         let table = plainly(name);
         assert_trial(&table);
         assert_eq!(table.columns().len(), 3, "{name}");
