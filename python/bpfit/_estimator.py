@@ -170,9 +170,9 @@ class Estimator(Fitted):
 
 
 def _chosen_names(parameter: str, chosen: Sequence[str | int] | None, names: list[str]) -> list[str]:
-    found = []
+    found, known = [], set(names)
     for entry in [] if chosen is None else [chosen] if isinstance(chosen, str | int) else chosen:
-        if entry not in (names if isinstance(entry, str) else range(-len(names), len(names))):
+        if entry not in (known if isinstance(entry, str) else range(-len(names), len(names))):
             raise ValueError(f"{parameter}: X has no column {entry!r}")
         found.append(entry if isinstance(entry, str) else names[entry])
     return found

@@ -9,6 +9,8 @@ use crate::error::exception;
 
 /// The columns of a row-major matrix share their cache lines, so all are copied this many rows at a time.
 const BLOCK_ROWS: usize = 256;
+/// Each array that is borrowed gets compared with all the others in hand, so only this many are at a time.
+const BLOCK_COLUMNS: usize = 32;
 
 #[derive(FromPyObject)]
 enum Values<'py> {
@@ -38,9 +40,14 @@ pub(crate) struct Table(pub bpfit::Table);
 #[pymethods]
 impl Table {
     #[new]
-    fn new(py: Python, source: &str, columns: Vec<Given>) -> PyResult<Self> {
-        let views: Vec<(&str, View)> = columns.iter().map(|column| (column.name.as_str(), column.view())).collect();
-        py.detach(|| bpfit::Table::new(source, copy(&views))).map(Self).map_err(exception)
+    fn new(py: Python, source: &str, columns: Vec<Bound<PyAny>>) -> PyResult<Self> {
+        let mut copied = Vec::with_capacity(columns.len());
+        for block in columns.chunks(BLOCK_COLUMNS) {
+            let given: Vec<Given> = block.iter().map(|column| column.extract()).collect::<PyResult<_>>()?;
+            let views: Vec<(&str, View)> = given.iter().map(|column| (column.name.as_str(), column.view())).collect();
+            copied.extend(py.detach(|| copy(&views)));
+        }
+        bpfit::Table::new(source, copied).map(Self).map_err(exception)
     }
 }
 

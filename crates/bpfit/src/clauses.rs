@@ -1,7 +1,5 @@
 //! Reads what a flag says about named inputs or outputs, such as `x=1.5,y<=2`.
 
-use bpfit_table::find_name;
-
 use crate::error::{Result, listed, refuse};
 
 const SIGNS: [char; 3] = ['=', '<', '>'];
@@ -24,7 +22,7 @@ pub(crate) struct Clause {
 
 impl Names<'_> {
     fn locate(self, name: &str) -> Option<usize> {
-        find_name(self.known.iter().map(String::as_str), name)
+        bpfit_table::Names::new(self.known.iter().map(String::as_str)).find(name)
     }
 
     pub fn find(self, name: &str) -> Result<usize> {

@@ -7,6 +7,9 @@ use crate::simd::{Buffer, Isa, Real};
 use crate::tile::Tile;
 use crate::{Network, Precision};
 
+/// Few enough that the repeated scalers leave room in the cache for the rows.
+const SCALER_VALUES: usize = 576;
+
 /// Brings an input to the size that a network expects. This happens in f64, whatever the precision.
 #[derive(Clone, Copy, Debug)]
 pub struct Scaler {
@@ -99,8 +102,9 @@ impl<T: Real> Committee<T> {
             row: RowInputs::new(isa, network.shape()),
             layers: RowLayer::all(isa, network.shape(), network.weights()),
         };
+        let times = (SCALER_VALUES / inputs.len()).clamp(1, 32);
         let repeated =
-            |field: fn(&Scaler) -> f64| Buffer::from_wide(&inputs.iter().map(field).collect::<Vec<_>>().repeat(32));
+            |field: fn(&Scaler) -> f64| Buffer::from_wide(&inputs.iter().map(field).collect::<Vec<_>>().repeat(times));
         Self {
             isa,
             inputs: inputs.len(),

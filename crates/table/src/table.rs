@@ -1,8 +1,13 @@
 //! Columns of equal length, with where they came from and what was done to them on the way.
 
-use std::{collections::HashSet, ops::Range, path::Path};
+use std::{ops::Range, path::Path};
 
-use crate::{Column, Conventions, Error, Expected, ReadOptions, cell::fold, read, source::Source};
+use crate::{
+    Column, Conventions, Error, Expected, ReadOptions,
+    names::{Names, check_names, positional_name},
+    read,
+    source::Source,
+};
 
 /// A table of typed columns.
 #[derive(Debug, Clone)]
@@ -108,9 +113,14 @@ impl Table {
         self.has_header
     }
 
-    /// The place of a column, by the rule of [`find_name`].
+    /// The columns' names, for finding many of them.
+    pub fn names(&self) -> Names<'_> {
+        Names::new(self.columns.iter().map(Column::name))
+    }
+
+    /// The place of one column, by the rule of [`Names::find`].
     pub fn find(&self, name: &str) -> Option<usize> {
-        find_name(self.columns.iter().map(Column::name), name)
+        self.names().find(name)
     }
 
     /// The conventions that the file's numbers and dates follow, where any depended on one.
@@ -134,24 +144,4 @@ impl Table {
     pub fn last_variable_columns(&self) -> Option<Range<usize>> {
         self.last_variable.clone()
     }
-}
-
-pub(crate) fn positional_name(index: usize) -> String {
-    format!("column{}", index + 1)
-}
-
-/// The place of exactly this name, or else of the only one that differs in letter case or stray spaces.
-pub fn find_name<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str) -> Option<usize> {
-    names.clone().position(|candidate| candidate == name).or_else(|| {
-        let wanted = fold(name);
-        let mut matches = names.enumerate().filter(|(_, candidate)| fold(candidate) == wanted);
-        matches.next().filter(|_| matches.next().is_none()).map(|(index, _)| index)
-    })
-}
-
-pub(crate) fn check_names<'a>(file: &str, names: impl Iterator<Item = &'a str>) -> Result<(), Error> {
-    let (mut seen, mut repeated) = (HashSet::new(), HashSet::new());
-    let names: Vec<String> =
-        names.filter(|name| !seen.insert(*name) && repeated.insert(*name)).map(Into::into).collect();
-    if names.is_empty() { Ok(()) } else { Err(Error::DuplicateNames { file: file.into(), names }) }
 }

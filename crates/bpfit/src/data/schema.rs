@@ -88,7 +88,8 @@ impl Schema<'_> {
     /// By name; or by position, if this table or the training table has no header.
     fn locate(&self, table: &Table, wanted: &[Field]) -> Result<Vec<usize>> {
         let (source, count) = (table.source(), table.columns().len());
-        let by_name: Vec<Option<usize>> = wanted.iter().map(|field| table.find(field.name)).collect();
+        let names = table.names();
+        let by_name: Vec<Option<usize>> = wanted.iter().map(|field| names.find(field.name)).collect();
         if table.has_header() && (self.layout.has_header || by_name.iter().all(Option::is_some)) {
             let absent = wanted.iter().zip(&by_name).filter(|(_, found)| found.is_none()).map(|(field, _)| field.name);
             return match by_name.iter().copied().collect() {

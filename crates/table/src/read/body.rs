@@ -8,8 +8,8 @@ use crate::{
     cell::{Shape, composed, trim},
     error::quote,
     limits,
+    names::{check_names, positional_name},
     source::{Origin, Record, Source, WHITESPACE},
-    table::{check_names, positional_name},
 };
 
 const MOST_FOOTERS: usize = 20;

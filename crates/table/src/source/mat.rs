@@ -11,7 +11,7 @@ use super::{
     Source,
     matrix::{Class, Element, Matrix, side_by_side, unsigned},
 };
-use crate::{Error, ReadOptions, error::quote, limits, table::find_name};
+use crate::{Error, ReadOptions, error::quote, limits, names::Names};
 
 pub(super) const HEADER: usize = 128;
 const MATRIX: u64 = 14;
@@ -81,7 +81,8 @@ fn choose<'a>(file: &str, variables: &'a [Variable], stated: &[String]) -> Resul
             (None, _) => Err(refuse("there is no numeric matrix; save one with save(file, 'X')".into())),
         };
     }
-    let find = |name: &String| match find_name(variables.iter().map(|variable| variable.name.as_str()), name) {
+    let known = Names::new(variables.iter().map(|variable| variable.name.as_str()));
+    let find = |name: &String| match known.find(name) {
         Some(index) => take(&variables[index]),
         None => Err(refuse(format!("--variables names {}, which is not there", quote(name)))),
     };

@@ -14,7 +14,7 @@ use crate::{
     cell::Shape,
     error::{listed, quote},
     limits,
-    table::find_name,
+    names::Names,
 };
 
 const FORMAT: &str = "workbook";
@@ -40,7 +40,7 @@ pub(super) fn open<'a>(file: &str, bytes: &[u8], options: &ReadOptions) -> Resul
     let cells = if let Some(wanted) = &options.sheet {
         let by_position = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
         let absent = || format!("there is no sheet {}; --sheet takes one of {}", quote(wanted), listed(&names));
-        let index = find_name(names.iter().map(String::as_str), wanted).or_else(by_position);
+        let index = Names::new(names.iter().map(String::as_str)).find(wanted).or_else(by_position);
         read_sheet(file, &mut workbook, &names[index.ok_or_else(|| Error::unusable(file, absent()))?])?
     } else {
         sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);

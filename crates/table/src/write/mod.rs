@@ -10,7 +10,7 @@ use std::{io, path::Path};
 pub use atomic::AtomicFile;
 
 use self::{parquet::ParquetSink, text::TextSink, xlsx::XlsxSink};
-use crate::{Batch, Column, Error, column::Values, table::check_names};
+use crate::{Batch, Column, Error, column::Values, names::check_names};
 
 /// One column on its way out.
 #[derive(Clone, Copy)]
