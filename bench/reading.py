@@ -1,12 +1,14 @@
-"""A CSV of 1,000,000 rows by 20 columns: reading beside pandas, and the memory of fit and predict."""
+"""A table of 1,000,000 rows by 20 columns: reading beside pandas and NumPy, and the memory of fit and predict."""
 
 import os
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from common import BINARY, ROOT, fastest, write_table
 
@@ -19,13 +21,22 @@ def peak_megabytes(*words: str | Path) -> float:
     return int(done.stderr) * 1024 / 1e6
 
 
+def race(what: str, table: Path, peer: Callable[[Path], object]) -> None:
+    ours = float(subprocess.check_output([ROOT / "target" / "release" / "examples" / "read_speed", table]))
+    theirs = fastest(partial(peer, table))
+    print(f"read {what}: peer {theirs:.3f} s, bpfit {ours:.3f} s, ratio {theirs / ours:.2f}")
+
+
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     for digits in "%.3f", "%.17g", "%.6g":
         table = write_table(Path("large.csv"), ROWS, COLUMNS - 1, digits)
-        ours = float(subprocess.check_output([ROOT / "target" / "release" / "examples" / "read_speed", table]))
-        theirs = fastest(partial(pd.read_csv, table))
-        print(f"read {digits}: pandas {theirs:.3f} s, bpfit {ours:.3f} s, ratio {theirs / ours:.2f}")
+        race(digits, table, pd.read_csv)
+    frame = pd.read_csv(table)
+    frame.to_parquet("large.parquet")
+    race("Parquet", Path("large.parquet"), pd.read_parquet)
+    np.save("large.npy", frame.to_numpy())
+    race("npy", Path("large.npy"), np.load)
     for flags in "--method lm --epochs 5 --test 0", "--method adam --epochs 2", "":
         start = time.perf_counter()
         share = peak_megabytes("fit", table, *flags.split()) * 1e6 / (8 * ROWS * COLUMNS)

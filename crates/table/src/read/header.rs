@@ -157,11 +157,10 @@ impl<'a> Sample<'a> {
         let Some(&tally) = self.tallies.get(row) else { return false };
         let is_bracketed = |(_, cell): (usize, &str)| cell.starts_with(['(', '[', '（']);
         let is_slip = |(_, cell): (usize, &str)| starts_like_number(cell) && !cell.starts_with("1/");
-        let clear =
-            tally.words > 1 || tally.filled == 1 && self.usual_fill > 1 || self.rows[row].filled().any(is_bracketed);
-        let is_rule = self.rows[row].cells().all(|cell| cell.trim_matches(['-', '=']).is_empty());
+        let written = self.rows[row].cells().filter(|cell| !cell.trim_matches(['-', '=']).is_empty()).count();
+        let clear = tally.words > 1 || written == 1 && self.usual_fill > 1 || self.rows[row].filled().any(is_bracketed);
         let is_words = tally.values == 0 && tally.words > 0 && clear;
-        is_rule || is_words && !self.recurs(row) && !self.rows[row].filled().any(is_slip)
+        written == 0 || is_words && !self.recurs(row) && !self.rows[row].filled().any(is_slip)
     }
 }
 

@@ -28,15 +28,19 @@ impl Record {
         self.ends.extend_from_slice(ends);
     }
 
+    #[inline]
     pub fn push(&mut self, text: &str) {
         self.text.push_str(text);
         self.ends.push(self.text.len());
     }
 
+    #[inline(always)]
     pub fn push_number<F: zmij::Float + Into<f64> + Copy>(&mut self, value: F) {
-        let mut buffer = zmij::Buffer::new();
-        let is_blank = value.into().is_nan() || self.numbers_only && value.into().is_finite();
-        self.push_stored(if is_blank { "" } else { number::spell(value, &mut buffer) }, value.into());
+        if value.into().is_nan() || self.numbers_only && value.into().is_finite() {
+            self.push_stored("", value.into());
+        } else {
+            self.push_stored(number::spell(value, &mut zmij::Buffer::new()), value.into());
+        }
     }
 
     /// Integers that an f64 would round stay text, digit for digit.
@@ -48,9 +52,12 @@ impl Record {
         self.push_stored(other.get(index), other.stored(index).unwrap_or(f64::NAN));
     }
 
+    #[inline(always)]
     fn push_stored(&mut self, text: &str, value: f64) {
         if value.is_finite() {
-            self.stored.resize(self.ends.len(), f64::NAN);
+            if self.stored.len() < self.ends.len() {
+                self.stored.resize(self.ends.len(), f64::NAN);
+            }
             self.stored.push(value);
         }
         self.push(text);

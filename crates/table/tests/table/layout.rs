@@ -12,6 +12,7 @@ fn titles_units_and_totals_are_skipped_and_noted() {
         ("Inputs,,Output\nx,y,z\n1,2,3\n4,5,6\n", "above"),
         ("x,Measured,\n,y,z\n1,2,3\n4,5,6\n", "above"),
         ("x,y,z\nmm,kg,s\n1,2,3\n4,5,6\n", "units"),
+        ("x,y,z\n,$,-\n1,2,3\n4,5,6\n", "units"),
         ("x,y,z\n-,-,-\n1,2,3\n4,5,6\n", "units"),
         ("x,y,z\n1,2,3\n4,5,6\nTotal,7,9\n", "below"),
         ("x,y,z\n1,2,3\n4,5,6\n\nSource: the lab\n", "below"),
