@@ -33,6 +33,9 @@ with tempfile.TemporaryDirectory() as folder:
         table = write_table(Path("large.csv"), ROWS, COLUMNS - 1, digits)
         race(digits, table, pd.read_csv)
     frame = pd.read_csv(table)
+    for share in 0.05, 0.2:
+        frame.round(3).mask(np.random.default_rng(0).random(frame.shape) < share).to_csv("gaps.csv", index=False)
+        race(f"%.3f with {share:.0%} blank", Path("gaps.csv"), pd.read_csv)
     frame.to_parquet("large.parquet")
     race("Parquet", Path("large.parquet"), pd.read_parquet)
     np.save("large.npy", frame.to_numpy())

@@ -83,7 +83,8 @@ impl Column {
             Values::Numbers { values, spellings } => {
                 let unread = || values.iter().filter(|value| value.is_nan());
                 let is_gap = |value: &&f64| !spellings.contains_key(&value.to_bits());
-                (values.len(), if spellings.is_empty() { unread().count() } else { unread().filter(is_gap).count() })
+                let any_mistyped = spellings.keys().any(|&bits| f64::from_bits(bits).is_nan());
+                (values.len(), if any_mistyped { unread().filter(is_gap).count() } else { unread().count() })
             }
             Values::Labels(labels) => (labels.codes.len(), labels.codes.iter().filter(|&&code| code == GAP).count()),
         };

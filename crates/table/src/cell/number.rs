@@ -43,7 +43,7 @@ pub(crate) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
 }
 
 fn decorated(text: &str, decimal: Decimal) -> Option<f64> {
-    if text.len() > 100 || text.starts_with(char::is_alphabetic) {
+    if text.len() > 100 || text.starts_with(char::is_alphabetic) || !text.contains(char::is_numeric) {
         return None;
     }
     let text: String = text.chars().map(to_ascii).collect();

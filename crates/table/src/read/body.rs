@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, mem, ops::Range};
 
-use super::{builder::Builder, bulk, count::Count};
+use super::{builder::Builder, bulk, count::Count, threads};
 use crate::{
     Error, Expected, ReadOptions,
     cell::{Shape, composed, trim},
@@ -119,8 +119,11 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Hands the builder the regular lines that come next in a text file, all at once, and returns how many.
+    /// Hands the builder the rest of an array, or the regular lines that come next in a text, and returns how many.
     pub fn read_regular(&mut self, builder: &mut Builder, threads: Option<usize>) -> Result<usize, Error> {
+        if let Some(array) = self.source.rows.as_array() {
+            return builder.push_rest(array, threads::count(threads));
+        }
         let Some(text) = self.source.rows.as_text().filter(|_| self.ahead.is_empty()) else { return Ok(0) };
         let rows = bulk::read_regular(text, builder, threads)
             .map_err(|cause| Error::Read { file: self.source.file.clone(), cause })?;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::{
     body::Body,
+    down,
     gather::Gathered,
     piece::{Direct, Piece},
     resolve::Resolver,
@@ -12,9 +13,9 @@ use super::{
 };
 use crate::{
     Error, Expected, Kind, Table,
-    cell::{fold, number, trim},
+    cell::{fold, number},
     error::{listed, quote},
-    source::Record,
+    source::{ArrayRows, Record},
 };
 
 /// The spellings kept for a column of numbers, in a table of up to a hundred columns. Wider tables keep fewer.
@@ -58,10 +59,7 @@ impl<'a> Builder<'a> {
             self.allow_direct_numbers();
         }
         for (index, column) in (self.first..).zip(&mut self.columns) {
-            match record.stored(index) {
-                Some(value) => column.cells.push(value),
-                None => column.push(trim(record.get(index)), record.row),
-            }
+            column.push(record, index, record.row);
         }
         self.rows += 1;
     }
@@ -79,11 +77,18 @@ impl<'a> Builder<'a> {
         self.next_row += piece.rows as u64;
     }
 
+    /// Adds all the rows that an array has left, and returns how many.
+    pub fn push_rest(&mut self, array: &mut ArrayRows, threads: usize) -> Result<usize, Error> {
+        let rows = down::read_rest(array, &mut self.columns, threads)?;
+        self.rows += rows;
+        Ok(rows)
+    }
+
     pub fn direct(&self) -> Vec<Direct> {
         self.columns.iter().map(Gathered::direct).collect()
     }
 
-    /// The rows that must be pushed singly before [`Self::push_piece`] is of use.
+    /// The rows that must be pushed singly before [`Self::push_piece`] or [`Self::push_rest`] is of use.
     pub fn opening_rows(&self) -> usize {
         self.spellings + self.spellings / 4
     }

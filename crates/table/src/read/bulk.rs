@@ -5,15 +5,15 @@
 
 use std::{
     io,
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
-    thread,
+    sync::{Condvar, Mutex, PoisonError},
 };
 
-use super::{builder::Builder, piece::Piece};
+use super::{
+    builder::Builder,
+    piece::Piece,
+    threads::{self, lock},
+};
 use crate::{limits, source::TextRows};
-
-/// Reading and adding take turns, so more threads than these would only wait.
-const MOST_THREADS: usize = 6;
 
 struct Input<'a, 'b> {
     text: &'a mut TextRows<'b>,
@@ -26,10 +26,6 @@ struct Output<'a, 'b> {
     added: usize,
     /// The text from the first irregular line on, once there is one.
     rest: Option<Vec<u8>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Adds rows up to the first irregular line or the end of the text, and returns how many.
@@ -52,14 +48,7 @@ pub(super) fn read_regular(text: &mut TextRows, builder: &mut Builder, threads: 
     };
     // The first piece shows whether threads are worth starting.
     if work(1) {
-        thread::scope(|scope| {
-            let threads = threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
-            for _ in 1..threads.min(MOST_THREADS) {
-                // If a thread cannot start, the others do its share.
-                let _ = thread::Builder::new().spawn_scoped(scope, || work(usize::MAX));
-            }
-            work(usize::MAX);
-        });
+        threads::run(threads::count(threads), || _ = work(usize::MAX));
     }
     let (mut input, mut output) = (lock(&input), lock(&output));
     let rows = output.builder.rows - before;

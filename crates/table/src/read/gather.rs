@@ -9,7 +9,11 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::piece::Direct;
-use crate::{Decimal, cell::number};
+use crate::{
+    Decimal,
+    cell::{number, trim},
+    source::Record,
+};
 
 /// How often a spelling occurs, and the file's row where it first does.
 pub(super) struct Seen {
@@ -25,6 +29,8 @@ pub(super) struct Gathered {
     pub direct: Option<(usize, Option<Decimal>)>,
     /// The mark that a directly stored number relied on, which can no longer change.
     pub relied_on: Option<Decimal>,
+    /// The empty spelling's index. Looking it up would hand `memcmp` a dangling pointer, which is slow with AVX-512.
+    blank: Option<usize>,
 }
 
 pub(super) fn boxed(index: usize) -> f64 {
@@ -37,10 +43,19 @@ pub(super) fn unboxed(cell: f64) -> Option<usize> {
 }
 
 impl Gathered {
+    /// Adds one of a record's cells, which lies in the file's `row`.
     #[inline]
-    pub fn push(&mut self, text: &str, row: u64) {
-        let cell = self.cell(text, row);
+    pub fn push(&mut self, record: &Record, index: usize, row: u64) {
+        let cell = record.stored(index).unwrap_or_else(|| self.cell(trim(record.get(index)), row));
         self.cells.push(cell);
+    }
+
+    /// Adds cells that lie one below another.
+    pub fn push_run(&mut self, run: &Record) {
+        match run.all_stored() {
+            Some(values) => self.cells.extend_from_slice(values),
+            None => (0..run.len()).for_each(|index| self.push(run, index, run.row + index as u64)),
+        }
     }
 
     /// The number of cells that stand for a spelling.
@@ -63,7 +78,7 @@ impl Gathered {
     #[inline]
     fn direct_number(&mut self, text: &str) -> Option<f64> {
         let (from, decimal) = self.direct?;
-        if number::is_code(text) || self.spellings.len() < from && !number::is_bare(text) {
+        if text.is_empty() || number::is_code(text) || self.spellings.len() < from && !number::is_bare(text) {
             return None;
         }
         let value =
@@ -75,10 +90,12 @@ impl Gathered {
     }
 
     fn spelling(&mut self, text: &str, row: u64) -> f64 {
-        if let Some((index, _, seen)) = self.spellings.get_full_mut(text) {
-            seen.count += 1;
-            return boxed(index);
+        let known = if text.is_empty() { self.blank } else { self.spellings.get_index_of(text) };
+        let index = known.unwrap_or_else(|| self.spellings.insert_full(text.into(), Seen { count: 0, row }).0);
+        self.spellings[index].count += 1;
+        if text.is_empty() {
+            self.blank = Some(index);
         }
-        boxed(self.spellings.insert_full(text.into(), Seen { count: 1, row }).0)
+        boxed(index)
     }
 }

@@ -5,6 +5,7 @@ mod body;
 mod builder;
 mod bulk;
 mod count;
+mod down;
 mod gather;
 mod header;
 mod layout;
@@ -13,6 +14,7 @@ mod resolve;
 mod settle;
 mod short;
 mod survey;
+mod threads;
 
 pub use batches::{Batch, Batches};
 

@@ -69,13 +69,19 @@ impl Piece {
         }
     }
 
-    /// Takes cells while they are plain numbers, and returns the start and the column of the next.
+    /// Takes cells while they are plain numbers or blank, and returns the start and the column of the next.
     #[inline(never)]
     fn plain_cells(&mut self, start: usize, first: usize, delimiter: u8, direct: &[Direct]) -> (usize, usize) {
         let (mut rest, mut column) = (&self.text[start..], first);
         for (values, how) in self.columns[first..].iter_mut().zip(&direct[first..]) {
             let (Some(window), Direct::Numbers { mark }) = (rest.first_chunk(), *how) else { break };
             let length = short::length(window, delimiter);
+            if length == 0 {
+                self.spelled.push((self.rows, column, 0..0));
+                values.push(0.0);
+                (rest, column) = (&rest[1..], column + 1);
+                continue;
+            }
             let short = short::parse(window, length, mark).map(|value| (value, length));
             let found =
                 short.or_else(|| plain_number(rest, *how, delimiter).filter(|found| rest[found.1] == delimiter));

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 
-use super::{Origin, Record, Rows, Source};
+use super::{ArrayRows, Cells, Origin, Record, Source};
 use crate::{Error, limits};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,19 +26,22 @@ impl Element {
         known.then_some(Self { class, size, big_endian })
     }
 
-    fn push(self, bytes: &[u8], record: &mut Record) {
-        let bits = unsigned(bytes, self.big_endian);
+    /// Adds the numbers that begin at `starts`.
+    #[inline(always)]
+    fn push(self, data: &[u8], starts: impl Iterator<Item = usize> + Clone, record: &mut Record) {
+        let bits = starts.map(move |start| unsigned(&data[start..][..self.size], self.big_endian));
         let spare = 64 - 8 * self.size;
         match self.class {
-            Class::Float if self.size == 4 => record.push_number(f32::from_bits(bits as u32)),
-            Class::Float => record.push_number(f64::from_bits(bits)),
-            Class::Signed => record.push_integer(((bits << spare) as i64 >> spare).into()),
-            Class::Unsigned => record.push_integer(bits.into()),
+            Class::Float if self.size == 4 => record.push_numbers(bits.map(|bits| f32::from_bits(bits as u32))),
+            Class::Float => record.push_numbers(bits.map(f64::from_bits)),
+            Class::Signed => bits.for_each(|bits| record.push_integer(((bits << spare) as i64 >> spare).into())),
+            Class::Unsigned => bits.for_each(|bits| record.push_integer(bits.into())),
         }
     }
 }
 
 /// Up to eight bytes as an integer.
+#[inline]
 pub(super) fn unsigned(bytes: &[u8], big_endian: bool) -> u64 {
     // Nearly every number is a little-endian double, which one load reads.
     if let (Ok(&word), false) = (<&[u8; 8]>::try_from(bytes), big_endian) {
@@ -68,25 +71,15 @@ impl Matrix {
         (self.rows, self.columns, self.column_major) = (self.columns, self.rows, !self.column_major);
     }
 
-    fn push_row(&self, row: usize, record: &mut Record) {
-        for column in 0..self.columns {
-            let index = if self.column_major { column * self.rows + row } else { row * self.columns + column };
-            self.element.push(&self.data[index * self.element.size..][..self.element.size], record);
-        }
-    }
-}
-
-struct MatrixRows {
-    matrices: Vec<Matrix>,
-    rows: std::ops::Range<usize>,
-}
-
-impl Rows<'_> for MatrixRows {
-    fn next(&mut self, record: &mut Record) -> Result<bool, Error> {
-        let Some(row) = self.rows.next() else { return Ok(false) };
-        record.start(row as u64 + 1);
-        self.matrices.iter().for_each(|matrix| matrix.push_row(row, record));
-        Ok(true)
+    fn column(&self, column: usize) -> Cells {
+        let (element, data) = (self.element, self.data.clone());
+        let (first, step) = if self.column_major { (column * self.rows, 1) } else { (column, self.columns) };
+        let mut row = 0;
+        Box::new(move |count, record| {
+            element.push(&data, (row..row + count).map(move |row| (first + row * step) * element.size), record);
+            row += count;
+            Ok(())
+        })
     }
 }
 
@@ -103,5 +96,7 @@ pub(super) fn side_by_side<'a>(
     let width = matrices.iter().map(|matrix| matrix.columns).sum();
     limits::COLUMNS.check(file, width)?;
     limits::CELLS.check(file, rows.saturating_mul(width))?;
-    Ok(Source::of(file, Origin::Array { width, names: names(&matrices) }, MatrixRows { matrices, rows: 0..rows }))
+    let columns = matrices.iter().flat_map(|matrix| (0..matrix.columns).map(|column| matrix.column(column))).collect();
+    let rows = ArrayRows::new(file, "matrix", std::iter::once(Ok((rows, columns))));
+    Ok(Source::of(file, Origin::Array { width, names: names(&matrices) }, rows))
 }

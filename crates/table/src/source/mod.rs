@@ -1,5 +1,6 @@
 //! Any supported file as a stream of rows. The format is told from the first bytes.
 
+mod array;
 mod decode;
 mod guard;
 mod mat;
@@ -19,6 +20,7 @@ use std::{
 };
 
 pub(crate) use self::{
+    array::{ArrayRows, Cells, block_rows},
     record::Record,
     split::WHITESPACE,
     text::{TextRows, usual_width},
@@ -31,6 +33,11 @@ pub(crate) trait Rows<'a> {
 
     /// The text behind the rows, if its lines can be split at a single byte.
     fn as_text(&mut self) -> Option<&mut TextRows<'a>> {
+        None
+    }
+
+    /// The columns behind the rows, if the format stores them typed.
+    fn as_array(&mut self) -> Option<&mut ArrayRows> {
         None
     }
 

@@ -1,10 +1,10 @@
-//! One row of cells, in a buffer that is used again for the next.
+//! One row of cells, or a run of cells down one column, in a buffer that is used again for the next.
 
 use crate::cell::{number, trim};
 
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Record {
-    /// The row's number in the file, from 1.
+    /// The number in the file, from 1, of the first cell's row.
     pub row: u64,
     /// Nobody will ask for the text of the cells that are stored as numbers, so it is left blank.
     pub numbers_only: bool,
@@ -40,6 +40,23 @@ impl Record {
             self.push_stored("", value.into());
         } else {
             self.push_stored(number::spell(value, &mut zmij::Buffer::new()), value.into());
+        }
+    }
+
+    /// As [`Self::push_number`] for each value, but in one copy if none needs text.
+    #[inline(always)]
+    pub fn push_numbers<F: zmij::Float + Into<f64> + Copy>(&mut self, values: impl Iterator<Item = F> + Clone) {
+        if self.numbers_only {
+            let start = self.ends.len();
+            self.stored.resize(start, f64::NAN);
+            self.stored.extend(values.clone().map(F::into));
+            if self.stored[start..].iter().filter(|value| value.is_infinite()).count() == 0 {
+                return self.ends.resize(self.stored.len(), self.text.len());
+            }
+            self.stored.truncate(start);
+        }
+        for value in values {
+            self.push_number(value);
         }
     }
 
@@ -81,6 +98,12 @@ impl Record {
     #[inline]
     pub fn stored(&self, index: usize) -> Option<f64> {
         self.stored.get(index).copied().filter(|value| !value.is_nan())
+    }
+
+    /// Every cell's value, if all are stored as numbers.
+    pub fn all_stored(&self) -> Option<&[f64]> {
+        // A search that never stops early runs on vectors.
+        (self.stored.iter().filter(|value| !value.is_nan()).count() == self.len()).then_some(&self.stored)
     }
 
     /// Every cell, trimmed.

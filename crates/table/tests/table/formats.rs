@@ -83,6 +83,28 @@ fn npy_in_either_order() {
 }
 
 #[test]
+fn a_large_npy_reads_alike_in_either_order_on_any_number_of_threads() {
+    const ROWS: usize = 30_000;
+    let value = |row: usize, column: usize| match (row, column) {
+        (20_000, 4) => f64::INFINITY,
+        _ if column == 1 && row % 11 == 5 => f64::NAN,
+        _ => row as f64 + column as f64 / 8.0,
+    };
+    for (order, threads) in [("False", 1), ("False", 3), ("True", 2)] {
+        let header = format!("{{'descr': '<f8', 'fortran_order': {order}, 'shape': ({ROWS}, 5)}}\n");
+        let mut bytes = [b"\x93NUMPY\x01\0", &(header.len() as u16).to_le_bytes()[..], header.as_bytes()].concat();
+        let cell = |at| if order == "True" { value(at % ROWS, at / ROWS) } else { value(at / 5, at % 5) };
+        bytes.extend((0..5 * ROWS).flat_map(|at| cell(at).to_le_bytes()));
+        let table = read_with(bytes, &ReadOptions { threads: Some(threads), ..Default::default() });
+        for column in 0..4 {
+            let expected = (0..ROWS).map(|row| Some(value(row, column)).filter(|value| !value.is_nan()));
+            assert!(gappy(&table, column).into_iter().eq(expected));
+        }
+        assert_mentions(&fault(&table, 4), &["row 20001", "inf"]);
+    }
+}
+
+#[test]
 fn mat_variables_lie_side_by_side() {
     assert_matrix(&plainly("single.mat"));
     for options in [variables(&["X", "T"], false), variables(&["P", "T"], true)] {

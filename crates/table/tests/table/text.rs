@@ -88,6 +88,7 @@ fn a_large_file_reads_as_a_small_one_does() {
         0 => format!("{:e}", n as f64 / 3.0),
         1 => (n as f64 / -7.0).to_string(),
         2 if n % 1000 == 2 => "NA".into(),
+        3 if n % 5 == 3 => String::new(),
         _ => format!("{}.{:02$}", n as i64 - 30_000, n % 997, n % 9 + 1),
     };
     let label = |n: usize| if n % 9_001 == 9_000 { "two\nlines".into() } else { format!("é;{}", n % 5) };
@@ -106,4 +107,16 @@ fn a_large_file_reads_as_a_small_one_does() {
         assert_eq!(table.row_number(ROWS - 1), 60_003);
         assert_noted(&table, &["2 rows, from row 40003", "row 60004"]);
     }
+}
+
+#[test]
+fn a_large_file_keeps_its_gaps_and_skips_a_row_of_nothing_else() {
+    let cell = |n: usize, column: usize| (n != 4000 && n % 4 != column).then_some(n as f64 + 0.5);
+    let line = |n| [0, 1, 2].map(|column| cell(n, column).map_or(String::new(), |value| value.to_string())).join(",");
+    let table = read((0..6000).fold("a,b,c\n".to_owned(), |text, n| text + &line(n) + "\n"));
+    for column in 0..3 {
+        assert!(gappy(&table, column).into_iter().eq((0..6000).filter(|&n| n != 4000).map(|n| cell(n, column))));
+        assert_eq!(table.columns()[column].missing(), 1500 - usize::from(column == 0));
+    }
+    assert_noted(&table, &["empty rows", "row 4002"]);
 }
