@@ -95,9 +95,8 @@ impl Column {
 
     /// A numeric column in which NaN is a gap. An infinite value makes [`Column::numbers`] fail.
     pub fn from_numbers(name: &str, values: Vec<f64>) -> Self {
-        // A search that never stops early runs on vectors.
-        let any = values.iter().filter(|value| value.is_infinite()).count() > 0;
-        let infinite = any.then(|| values.iter().position(|value| value.is_infinite())).flatten();
+        let infinite =
+            number::any_infinite(&values).then(|| values.iter().position(|value| value.is_infinite())).flatten();
         let fault = infinite.map(|row| in_memory(name, row, &values[row].to_string(), "is not a finite number"));
         Self::new(name, Kind::Number, Values::Numbers { values, spellings: HashMap::default() }, fault)
     }

@@ -106,6 +106,12 @@ fn is_grouped(whole: &str) -> bool {
         && last.len() == 3
 }
 
+#[inline]
+pub(crate) fn any_infinite(values: &[f64]) -> bool {
+    // A search that never stops early runs on vectors.
+    values.iter().filter(|value| value.is_infinite()).count() > 0
+}
+
 /// The shortest text that reads back as `value`; whole numbers have no point.
 pub(crate) fn spell(value: impl zmij::Float, buffer: &mut zmij::Buffer) -> &str {
     let text = buffer.format(value);

@@ -66,6 +66,9 @@ impl Gathered {
     /// What to store for `text`.
     #[inline]
     pub fn cell(&mut self, text: &str, row: u64) -> f64 {
+        if text.is_empty() {
+            return self.blank_cell(row);
+        }
         self.direct_number(text).unwrap_or_else(|| self.spelling(text, row))
     }
 
@@ -78,7 +81,7 @@ impl Gathered {
     #[inline]
     fn direct_number(&mut self, text: &str) -> Option<f64> {
         let (from, decimal) = self.direct?;
-        if text.is_empty() || number::is_code(text) || self.spellings.len() < from && !number::is_bare(text) {
+        if number::is_code(text) || self.spellings.len() < from && !number::is_bare(text) {
             return None;
         }
         let value =
@@ -90,12 +93,16 @@ impl Gathered {
     }
 
     fn spelling(&mut self, text: &str, row: u64) -> f64 {
-        let known = if text.is_empty() { self.blank } else { self.spellings.get_index_of(text) };
-        let index = known.unwrap_or_else(|| self.spellings.insert_full(text.into(), Seen { count: 0, row }).0);
-        self.spellings[index].count += 1;
-        if text.is_empty() {
-            self.blank = Some(index);
+        if let Some((index, _, seen)) = self.spellings.get_full_mut(text) {
+            seen.count += 1;
+            return boxed(index);
         }
+        boxed(self.spellings.insert_full(text.into(), Seen { count: 1, row }).0)
+    }
+
+    fn blank_cell(&mut self, row: u64) -> f64 {
+        let index = *self.blank.get_or_insert_with(|| self.spellings.insert_full("".into(), Seen { count: 0, row }).0);
+        self.spellings[index].count += 1;
         boxed(index)
     }
 }

@@ -114,7 +114,9 @@ fn typed<T: DataType>(
             let filled = gap.unwrap_or(wanted);
             let run = values.get_mut(next_value..next_value + filled).filter(|_| wanted > 0);
             push_values(run.ok_or(CUT_SHORT)?, record)?;
-            gap.iter().for_each(|_| record.push(""));
+            if gap.is_some() {
+                record.push("");
+            }
             let taken = gap.map_or(wanted, |gap| gap + 1);
             (rows.start, next_value, count) = (rows.start + taken, next_value + filled, count - taken);
         }

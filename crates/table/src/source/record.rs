@@ -50,7 +50,7 @@ impl Record {
             let start = self.ends.len();
             self.stored.resize(start, f64::NAN);
             self.stored.extend(values.clone().map(F::into));
-            if self.stored[start..].iter().filter(|value| value.is_infinite()).count() == 0 {
+            if !number::any_infinite(&self.stored[start..]) {
                 return self.ends.resize(self.stored.len(), self.text.len());
             }
             self.stored.truncate(start);
